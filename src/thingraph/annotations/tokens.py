@@ -1,0 +1,30 @@
+"""Joins the tokens of a tokenised format into text, as a person would have typed it."""
+
+import re
+from collections.abc import Iterable
+
+from thingraph.document import Span
+
+_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "``": '"', "''": '"'}
+_CLINGS_LEFT = re.compile(r"[-.,;:!?%)\]”]|(?i:['’](?:s|re|ve|ll|d|m)|n['’]t)")
+_CLINGS_RIGHT = frozenset("([$-“")
+
+
+def join_tokens(tokens: Iterable[str]) -> tuple[str, list[Span]]:
+    """The text, and where each token is in it."""
+    parts: list[str] = []
+    spans: list[Span] = []
+    length, needs_space, in_quotation = 0, False, False
+    for token in tokens:
+        word = _BRACKETS.get(token, token).strip()
+        is_quote = word == '"'
+        if word and needs_space and not (in_quotation if is_quote else _CLINGS_LEFT.fullmatch(word)):
+            parts.append(" ")
+            length += 1
+        parts.append(word)
+        spans.append(Span(length, length + len(word)))
+        length += len(word)
+        in_quotation ^= is_quote
+        if word:
+            needs_space = not (in_quotation if is_quote else word in _CLINGS_RIGHT)
+    return "".join(parts), spans

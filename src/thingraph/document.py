@@ -1,0 +1,76 @@
+"""The one data model. Offsets count code points in `Document.text`, end exclusive."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Kind = Literal["name", "nominal", "pronoun", "adjective", "date"]
+
+
+class Span(Struct, frozen=True, order=True, gc=False):
+    start: int
+    end: int
+
+
+class Mention(Struct, frozen=True, gc=False):
+    """One place where the text speaks of an entity."""
+
+    start: int
+    end: int
+    text: str
+    kind: Kind
+    score: float
+
+
+class Entity(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A node of the graph. `value` is the ISO 8601 form of a date that has an unambiguous one."""
+
+    id: str
+    name: str
+    type: str
+    category: str
+    mentions: tuple[Mention, ...]
+    value: str | None = None
+
+
+class Relation(Struct, frozen=True, omit_defaults=True, gc=False):
+    """An edge between two entity ids. `past` means that the text says it no longer holds."""
+
+    subject: str
+    predicate: str
+    object: str
+    score: float
+    evidence: tuple[Span, ...]
+    past: bool = False
+
+
+class Word(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A word or punctuation mark. In a parsed document `head` indexes `Document.words`; a root is its own."""
+
+    start: int
+    end: int
+    text: str
+    category: str
+    score: float
+    head: int | None = None
+    dependency: str | None = None
+
+
+class Document(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A text with its graph, or with its words labelled."""
+
+    id: str
+    text: str
+    entities: tuple[Entity, ...]
+    relations: tuple[Relation, ...]
+    words: tuple[Word, ...] | None = None
+
+
+class MarkedPair(Struct, frozen=True, gc=False):
+    """A sentence with two marked spans, and its SemEval label where that is known."""
+
+    id: str
+    text: str
+    first: Span
+    second: Span
+    label: str | None = None

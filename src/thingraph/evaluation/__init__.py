@@ -1,0 +1,1 @@
+"""Compares predicted documents with labelled ones."""

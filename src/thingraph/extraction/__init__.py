@@ -1,0 +1,1 @@
+"""Texts to documents: words, windows, the network, mentions, entities and relations."""

@@ -1,0 +1,158 @@
+"""Gathers a document's mentions into entities, by the network's links and by the spelling of names."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from thingraph.document import Entity, Mention
+from thingraph.extraction import names
+from thingraph.extraction.dates import iso_date
+from thingraph.extraction.findings import Found
+from thingraph.extraction.mentions import ADJECTIVE, DATE, KINDS, NAME, NOMINAL, TITLE
+from thingraph.extraction.pieces import plain
+from thingraph.ontology.countries import COUNTRY_OF_ADJECTIVE, COUNTRY_OF_NAME
+from thingraph.ontology.predicates import NOUN
+from thingraph.ontology.types import VALUE_TYPES
+from thingraph.ontology.vocabulary import Vocabulary
+
+# Two names with no word in common, such as a pen name, need a surer link.
+_SURE_ALIAS = 0.85
+
+
+class Cluster:
+    """An entity while its mentions are being gathered."""
+
+    __slots__ = ("fullest", "is_man", "label", "mentions", "role", "type", "value")
+
+    def __init__(self, role: str) -> None:
+        self.role = role
+        self.mentions: list[Found] = []
+        self.fullest: names.Name = ()
+        self.is_man: bool | None = None
+        self.label: str | None = None
+        self.value: str | None = None
+        self.type = 0
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether it is a node even without a relation."""
+        return bool(self.fullest) or self.role == "Date"
+
+
+class Resolver:
+    def __init__(self, text: str, vocabulary: Vocabulary, mentions: Iterable[Found]) -> None:
+        self._text, self._vocabulary = text, vocabulary
+        self.clusters: list[Cluster] = []
+        # By a mention's start: its cluster, and how sure it is that it belongs there.
+        self.placed: dict[int, tuple[Cluster, float]] = {}
+        self._by_name: dict[tuple[str, names.Name], Cluster] = {}
+        self._by_short_name: dict[tuple[str, names.Name], Cluster] = {}
+        for mention in mentions:
+            if not mention.is_context and (place := self._place(mention)):
+                place[0].mentions.append(mention)
+                self.placed[mention.start] = place
+        for cluster in self.clusters:
+            self._settle_type(cluster)
+
+    def _place(self, mention: Found) -> tuple[Cluster, float] | None:
+        text = self._text[mention.start : mention.end]
+        linked = self.placed.get(mention.antecedent)
+        if mention.kind == NAME:
+            return self._place_name(mention, text, linked[0] if linked else None), 1.0
+        if mention.kind == DATE:
+            value = iso_date(text)
+            cluster = self._keyed("Date", (value,) if value else names.name_words(text))
+            cluster.value = value
+            return cluster, 1.0
+        if mention.kind == TITLE:
+            return self._keyed("Occupation", names.name_words(text)), 1.0
+        if mention.kind == ADJECTIVE and (country := COUNTRY_OF_ADJECTIVE.get(_single_spaced(text).lower())):
+            cluster = self._keyed("Place", names.name_words(country))
+            cluster.label = country
+            return cluster, 1.0
+        if linked and linked[0].fullest:
+            return linked[0], min(linked[1], mention.link_score)
+        return (self._keyed(NOUN, names.name_words(text)), 1.0) if mention.kind == NOMINAL else None
+
+    def _keyed(self, role: str, name: names.Name) -> Cluster:
+        if (role, name) not in self._by_name:
+            self._by_name[role, name] = self._new(role)
+        return self._by_name[role, name]
+
+    def _new(self, role: str) -> Cluster:
+        self.clusters.append(Cluster(role))
+        return self.clusters[-1]
+
+    def _place_name(self, mention: Found, text: str, linked: Cluster | None) -> Cluster:
+        category = self._vocabulary.categories[mention.type]
+        is_person = category == "Person"
+        name = names.name_words(COUNTRY_OF_NAME.get(text.lower(), text) if category == "Place" else text)
+        is_man = names.is_addressed_as_man(self._text, mention.start) if is_person else None
+        if linked and not self._may_join(mention, name, category, linked):
+            linked = None
+        known = self._by_name.get((category, name))
+        # A bare surname may be any of several people, so there the network's choice comes first.
+        options = (linked, known) if is_person and len(name) == 1 else (known, linked)
+        for cluster in (*options, self._by_short_name.get((category, name))):
+            if cluster and (is_man is None or cluster.is_man in (None, is_man)):
+                break
+        else:
+            cluster = self._new(category)
+        self._by_name[category, name] = cluster
+        if len(name) > 1:
+            for short in (name[0], name[-1]) if is_person else (names.initials(name),):
+                self._by_short_name[category, (short,)] = cluster
+        if len(name) > len(cluster.fullest):
+            cluster.fullest = name
+        if is_man is not None:
+            cluster.is_man = is_man
+        return cluster
+
+    def _may_join(self, mention: Found, name: names.Name, category: str, cluster: Cluster) -> bool:
+        fullest = cluster.fullest
+        if not fullest or names.numbers_differ(name, fullest):
+            return False
+        if category != cluster.role:
+            return name == fullest or (mention.link_score >= _SURE_ALIAS and set(name) <= set(fullest))
+        if category == "Person" and names.are_namesakes(name, fullest):
+            return False
+        is_acronym = name == (names.initials(fullest),) or fullest == (names.initials(name),)
+        return is_acronym or names.one_within_other(name, fullest) or mention.link_score >= _SURE_ALIAS
+
+    def _settle_type(self, cluster: Cluster) -> None:
+        """The names vote on the category. Within it, the type is the first of the deepest."""
+        voters = [mention for mention in cluster.mentions if mention.kind == NAME]
+        if len(voters) < 2 or cluster.label:
+            cluster.type = (voters or cluster.mentions)[0].type
+            if cluster.label:
+                cluster.type = self._vocabulary.type_index["Country"]
+            return
+        categories = self._vocabulary.categories
+        votes: defaultdict[str, float] = defaultdict(float)
+        for mention in voters:
+            votes[categories[mention.type]] += mention.category_score
+        cluster.role = max(votes, key=votes.__getitem__)
+        types = dict.fromkeys(mention.type for mention in voters if categories[mention.type] == cluster.role)
+        cluster.type = max(types, key=self._vocabulary.depths.__getitem__)
+
+    def narrow(self, cluster: Cluster, demanded: tuple[str, ...]) -> None:
+        """Gives the cluster the likeliest of the demanded types, where its own is only a wider one."""
+        options = [self._vocabulary.type_index[name] for name in demanded]
+        options = [option for option in options if self._vocabulary.is_a[option, cluster.type]]
+        if options:
+            cluster.type = max(options, key=cluster.mentions[0].type_scores.__getitem__)
+
+    def entity(self, cluster: Cluster, entity_id: str) -> Entity:
+        text = self._text
+        mentions = tuple(
+            Mention(found.start, found.end, text[found.start : found.end], KINDS[found.kind], round(found.score, 3))
+            for found in cluster.mentions
+        )
+        is_named = cluster.role != NOUN and cluster.role not in VALUE_TYPES
+        spellings = [_single_spaced(mention.text) for mention in mentions if mention.kind == "name" or not is_named]
+        name = max([*spellings, cluster.label or ""], key=len)
+        category = self._vocabulary.categories[cluster.type]
+        return Entity(entity_id, name, self._vocabulary.types[cluster.type], category, mentions, cluster.value)
+
+
+def _single_spaced(text: str) -> str:
+    return " ".join(plain(text).split())

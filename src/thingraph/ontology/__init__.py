@@ -1,0 +1,1 @@
+"""The classes and predicates that a graph is typed with."""

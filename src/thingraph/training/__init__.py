@@ -1,0 +1,1 @@
+"""Trains and exports models. Nothing outside this package imports torch."""

@@ -1,0 +1,1 @@
+"""Maps each data set onto our vocabulary."""

@@ -1,0 +1,71 @@
+"""A BERT encoder with an embedding of letter case added to its input."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from thingraph.extraction.batch import SHAPE_COUNT
+from thingraph.extraction.model_folder import Architecture
+from thingraph.training.network.int8 import ACTIVATED, SIGNED, Linear
+
+POSITION_COUNT = 512
+DROPOUT = 0.1
+
+
+def linear(architecture: Architecture, inputs: int, outputs: int, *, activated: bool = False) -> Linear:
+    bounds = ACTIVATED if activated else SIGNED
+    return Linear(inputs, outputs, bounds if architecture.bounded else None)
+
+
+class Layer(nn.Module):
+    def __init__(self, architecture: Architecture) -> None:
+        super().__init__()
+        width = architecture.width
+        self.attention_heads = architecture.attention_heads
+        self.query_key_value = linear(architecture, width, 3 * width)
+        self.attended = linear(architecture, width, width)
+        self.attention_norm = nn.LayerNorm(width)
+        self.expand = linear(architecture, width, architecture.inner_width)
+        self.contract = linear(architecture, architecture.inner_width, width, activated=True)
+        self.output_norm = nn.LayerNorm(width)
+        self.dropout = nn.Dropout(DROPOUT)
+
+    def forward(self, states: Tensor, mask: Tensor | None) -> Tensor:
+        attended = self.attended(self._attend(self.query_key_value(states), mask))
+        states = self.attention_norm(states + self.dropout(attended))
+        transformed = self.contract(functional.gelu(self.expand(states)))
+        output: Tensor = self.output_norm(states + self.dropout(transformed))
+        return output
+
+    def _attend(self, projected: Tensor, mask: Tensor | None) -> Tensor:
+        parts = projected.chunk(3, dim=-1)
+        if torch.onnx.is_in_onnx_export():
+            return torch.onnx.ops.symbolic(
+                "com.microsoft::MultiHeadAttention",
+                parts,
+                {"num_heads": self.attention_heads},
+                dtype=projected.dtype,
+                shape=parts[0].shape,
+                version=1,
+            )
+        query, key, value = (part.unflatten(-1, (self.attention_heads, -1)).transpose(1, 2) for part in parts)
+        return functional.scaled_dot_product_attention(query, key, value, mask).transpose(1, 2).flatten(2)
+
+
+class Encoder(nn.Module):
+    def __init__(self, architecture: Architecture) -> None:
+        super().__init__()
+        self.pieces: nn.Module = nn.Embedding(architecture.piece_count, architecture.width)
+        self.positions = nn.Embedding(POSITION_COUNT, architecture.width)
+        self.shapes = nn.Embedding(SHAPE_COUNT, architecture.width)
+        nn.init.zeros_(self.shapes.weight)
+        self.norm = nn.LayerNorm(architecture.width)
+        self.dropout = nn.Dropout(DROPOUT)
+        self.layers = nn.ModuleList(Layer(architecture) for _ in range(architecture.layer_count))
+
+    def forward(self, ids: Tensor, shapes: Tensor, positions: Tensor, mask: Tensor | None = None) -> Tensor:
+        """Pieces, [rows, length], to states, [rows, length, width]. The mask parts windows that share a row."""
+        states: Tensor = self.dropout(self.norm(self.pieces(ids) + self.shapes(shapes) + self.positions(positions)))
+        for layer in self.layers:
+            states = layer(states, mask)
+        return states

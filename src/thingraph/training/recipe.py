@@ -1,0 +1,151 @@
+"""Rebuilds the default model: `python -m thingraph.training.recipe --data DIR --output DIR`.
+
+A large teacher learns the labels, completes the examples with the mentions that it finds, and learns again. The
+small student then learns from the labels and the teacher together. Every stage resumes from the work folder.
+"""
+
+import argparse
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import torch
+
+from thingraph.errors import ThingraphError
+from thingraph.extraction.extractor import Extractor
+from thingraph.extraction.findings import Finder
+from thingraph.extraction.pieces import Speller
+from thingraph.ontology.predicates import PREDICATES
+from thingraph.ontology.types import TYPES
+from thingraph.ontology.vocabulary import Vocabulary
+from thingraph.training.batches import Batches, Drawable
+from thingraph.training.corpora.catalogue import SOURCES, Corpus, load_corpus
+from thingraph.training.development import development_scores
+from thingraph.training.export import export
+from thingraph.training.guesses import guess_mentions
+from thingraph.training.loop import Schedule, train
+from thingraph.training.network.joint import FloatNetwork, JointNetwork
+from thingraph.training.network.pretrained import load_pretrained
+
+logger = logging.getLogger("thingraph.training.recipe")
+
+TEACHER = "FacebookAI/roberta-base"
+STUDENT = "sentence-transformers/all-MiniLM-L6-v2"
+SCHEDULES = {
+    "teacher": Schedule(steps=900, batch_words=6000, encoder_rate=1e-4, head_rate=1e-3, reports=1),
+    "completed-teacher": Schedule(steps=1500, batch_words=7000, encoder_rate=7e-5, head_rate=5e-4, reports=1),
+    "student": Schedule(steps=3000, batch_words=10_000, encoder_rate=5e-4, head_rate=1.5e-3, reports=2),
+}
+# The student gains from unlabelled text too, so its mix is closer to the sets' own sizes.
+_STUDENT_FLATTENING = 0.7
+_SCORING_BATCH_WORDS = 20_000
+_VOCABULARY = Vocabulary(TYPES, PREDICATES)
+
+
+class Recipe:
+    def __init__(self, *, data: Path, work: Path, scale: float, seed: int) -> None:
+        work.mkdir(parents=True, exist_ok=True)
+        self._work, self._scale, self._seed = work, scale, seed
+        self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self._corpora = _cached_corpora(data, work / "corpora.msgpack")
+        self._drawables = [
+            Drawable(example, SOURCES[name].repeats, SOURCES[name].swaps_names)
+            for name, corpus in self._corpora.items()
+            for example in corpus.training
+        ]
+
+    def build(self, *, teacher_encoder: str | None, student_encoder: str, output: Path) -> None:
+        torch.manual_seed(self._seed)
+        # cuDNN plans its attention anew for every shape of batch.
+        torch.backends.cuda.enable_cudnn_sdp(False)
+        student = load_pretrained(student_encoder, layer_count=4, head_width=256, feature_width=64, bounded=True)
+        teacher = None
+        if teacher_encoder:
+            teacher = load_pretrained(teacher_encoder, layer_count=24, head_width=512, feature_width=128, bounded=False)
+            self._train("teacher", *teacher)
+            self._complete(_finder(*teacher))
+            self._train("completed-teacher", *teacher)
+            self._drawables = [each._replace(weight=each.weight**_STUDENT_FLATTENING) for each in self._drawables]
+        self._train("student", *student, teacher)
+        export(*student, output)
+        logger.info("wrote %s", output)
+
+    def _train(
+        self, stage: str, network: JointNetwork, speller: Speller, teacher: tuple[JointNetwork, Speller] | None = None
+    ) -> None:
+        logger.info("%s, on %s", stage, self._device)
+        schedule = SCHEDULES[stage]
+        schedule = schedule._replace(batch_words=round(schedule.batch_words * self._scale**0.5))
+        schedule = schedule._replace(steps=max(1, round(schedule.steps * self._scale**0.5)))
+        batches = Batches(
+            self._drawables,
+            speller=speller,
+            teacher_speller=teacher[1] if teacher else None,
+            vocabulary=_VOCABULARY,
+            batch_words=schedule.batch_words,
+            seed=f"{self._seed} {stage}",
+        )
+
+        def report(network: JointNetwork) -> str:
+            extractor = Extractor(_finder(network, speller), jobs=1, batch_words=_SCORING_BATCH_WORDS)
+            return development_scores(extractor, self._corpora)
+
+        train(
+            network.to(self._device),
+            batches,
+            schedule,
+            checkpoint=self._work / f"{stage}.pt",
+            report=report,
+            seed=self._seed,
+            teacher=teacher[0] if teacher else None,
+        )
+
+    def _complete(self, finder: Finder) -> None:
+        cache = self._work / "guesses.npz"
+        if not cache.exists():
+            logger.info("completing %d examples", len(self._drawables))
+            guesses = list(guess_mentions(finder, [drawable.example for drawable in self._drawables]))
+            partial = cache.with_suffix(".partial.npz")
+            np.savez(partial, rows=np.concatenate(guesses), ends=np.cumsum([len(each) for each in guesses]))
+            partial.replace(cache)
+        with np.load(cache) as saved:
+            guesses = np.split(saved["rows"], saved["ends"][:-1])
+        self._drawables = [each._replace(guesses=rows) for each, rows in zip(self._drawables, guesses, strict=True)]
+
+
+def _finder(network: JointNetwork, speller: Speller) -> Finder:
+    return Finder(FloatNetwork(network), speller, _VOCABULARY)
+
+
+def _cached_corpora(data: Path, cache: Path) -> Mapping[str, Corpus]:
+    if not cache.exists():
+        logger.info("reading the data sets")
+        partial = cache.with_suffix(".partial")
+        partial.write_bytes(msgspec.msgpack.encode({name: load_corpus(each, data) for name, each in SOURCES.items()}))
+        partial.replace(cache)
+    return msgspec.msgpack.decode(cache.read_bytes(), type=dict[str, Corpus])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m thingraph.training.recipe", description="Rebuild the default model.")
+    parser.add_argument("--data", type=Path, required=True, help="the folder of public data sets")
+    parser.add_argument("--output", type=Path, required=True, help="the model folder to write")
+    parser.add_argument("--work", type=Path, default=Path("runs/default"), help="where checkpoints are kept")
+    parser.add_argument("--teacher", default=TEACHER, help="a hub name or folder; empty to train on labels alone")
+    parser.add_argument("--student", default=STUDENT, help="a hub name or folder")
+    parser.add_argument("--scale", type=float, default=1.0, help="the share of the full run's words to train on")
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+    logging.getLogger("thingraph").setLevel(logging.INFO)
+    try:
+        recipe = Recipe(data=arguments.data, work=arguments.work, scale=arguments.scale, seed=arguments.seed)
+        recipe.build(teacher_encoder=arguments.teacher, student_encoder=arguments.student, output=arguments.output)
+    except ThingraphError as error:
+        parser.exit(1, f"{error}\n")
+
+
+if __name__ == "__main__":
+    main()
