@@ -1,8 +1,9 @@
 """English text to a knowledge graph typed with Schema.org."""
 
-from thingraph.document import Document, Entity, MarkedPair, Mention, Relation, Span, Word
+from thingraph.document import Document, Entity, MarkedPair, Mention, Relation, Source, Span, Word
 from thingraph.errors import InputError, ModelError, ThingraphError
-from thingraph.extraction.extractor import Extractor, load
+from thingraph.extraction.extractor import Extractor
+from thingraph.extraction.loading import load
 
 __all__ = [
     "Document",
@@ -13,6 +14,7 @@ __all__ = [
     "Mention",
     "ModelError",
     "Relation",
+    "Source",
     "Span",
     "ThingraphError",
     "Word",

@@ -56,6 +56,14 @@ class Word(Struct, frozen=True, omit_defaults=True, gc=False):
     dependency: str | None = None
 
 
+class Source(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Where a text was read. Pages and rows count from 1."""
+
+    file: str
+    page: int | None = None
+    row: int | None = None
+
+
 class Document(Struct, frozen=True, omit_defaults=True, gc=False):
     """A text with its graph, or with its words labelled."""
 
@@ -64,6 +72,7 @@ class Document(Struct, frozen=True, omit_defaults=True, gc=False):
     entities: tuple[Entity, ...]
     relations: tuple[Relation, ...]
     words: tuple[Word, ...] | None = None
+    source: Source | None = None
 
 
 class MarkedPair(Struct, frozen=True, gc=False):

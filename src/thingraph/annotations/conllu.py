@@ -44,6 +44,8 @@ def read_conllu(content: str, *, excerpt_words: int) -> Iterator[Treebank]:
                     position, head = int(row[0]), int(row[6])
                     span = len(text), len(text) + len(row[1])
                     words.append(TreeWord(*span, *row[1:4], first + (head or position) - 1, row[7], row[9]))
-                    text += row[1] + ("" if position < range_end else range_gap if position == range_end else gap)
+                    text += row[1] + (
+                        "" if position < range_end else range_gap if position == range_end else gap
+                    )
         if words:
             yield Treebank(text.rstrip(), words)

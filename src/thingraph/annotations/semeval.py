@@ -29,7 +29,9 @@ def read_semeval(content: str, origin: str) -> Iterator[MarkedPair]:
         elif pair and pair.label is None and (label := _LABELS.get(line.lower().replace(" ", ""))):
             pair = replace(pair, label=label)
         else:
-            raise InputError(f"{origin}, line {number}: neither a marked sentence nor its label: {line[:60]!r}")
+            raise InputError(
+                f"{origin}, line {number}: neither a marked sentence nor its label: {line[:60]!r}"
+            )
     if pair is None:
         raise InputError(f"{origin}: holds no marked sentence")
     yield pair
@@ -43,7 +45,9 @@ def _marked_pair(line: str, default_id: str, place: str) -> MarkedPair:
     parts = _MARK.split(sentence)
     marks = [mark.lower() for mark in parts[1::2]]
     if marks not in _MARK_ORDERS:
-        raise InputError(f"{place}: expected <e1>…</e1> and <e2>…</e2>, found {' '.join(marks) or 'no marks'}")
+        raise InputError(
+            f"{place}: expected <e1>…</e1> and <e2>…</e2>, found {' '.join(marks) or 'no marks'}"
+        )
     if not (parts[2].strip() and parts[6].strip()):
         raise InputError(f"{place}: a mark encloses no word")
     # A mark that touches letters still ends a word.

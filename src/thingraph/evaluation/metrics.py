@@ -35,7 +35,10 @@ def semeval_f1(labels: Sequence[str], predictions: Sequence[str]) -> float:
     """The official score: the mean F1 of the labelled relations, counting direction and leaving Other out."""
     counts = [
         Counts(
-            sum(label == prediction and label.startswith(name) for label, prediction in zip(labels, predictions, strict=True)),
+            sum(
+                label == prediction and label.startswith(name)
+                for label, prediction in zip(labels, predictions, strict=True)
+            ),
             sum(prediction.startswith(name) for prediction in predictions),
             sum(label.startswith(name) for label in labels),
         )
@@ -45,13 +48,19 @@ def semeval_f1(labels: Sequence[str], predictions: Sequence[str]) -> float:
     return sum(scores) / max(len(scores), 1)
 
 
-def name_counts(labelled: Document, predicted: Document, vocabulary: Vocabulary, unjudged: Iterable[Span] = ()) -> Counts:
+def name_counts(
+    labelled: Document, predicted: Document, vocabulary: Vocabulary, unjudged: Iterable[Span] = ()
+) -> Counts:
     """Names with their exact span and category. One that touches an unjudged span is left out."""
     skipped = {offset for span in unjudged for offset in range(span.start, span.end)}
 
     def names(document: Document) -> set[tuple[int, int, str]]:
         return {
-            (mention.start, mention.end, vocabulary.categories[vocabulary.type_index[entity.type.partition("|")[0]]])
+            (
+                mention.start,
+                mention.end,
+                vocabulary.categories[vocabulary.type_index[entity.type.partition("|")[0]]],
+            )
             for entity in document.entities
             for mention in entity.mentions
             if mention.kind == "name" and skipped.isdisjoint(range(mention.start, mention.end))
@@ -82,14 +91,18 @@ def fact_counts(labelled: Document, predicted: Document, vocabulary: Vocabulary,
                 found.add((relation.predicate, *(sorted(ends) if symmetric else ends)))
         return found
 
-    return Counts.of(facts(labelled, {}), facts(predicted, {each.id: counterpart(each) for each in predicted.entities}))
+    return Counts.of(
+        facts(labelled, {}), facts(predicted, {each.id: counterpart(each) for each in predicted.entities})
+    )
 
 
 def category_counts(labelled: Document, predicted: Document) -> Counts:
     """Over the words that are labelled with a category other than Other."""
     categories = {word.start: word.category for word in predicted.words or ()}
     words = [word for word in labelled.words or () if word.category not in ("", "Other")]
-    return Counts(sum(categories.get(word.start) in word.category.split("|") for word in words), len(words), len(words))
+    return Counts(
+        sum(categories.get(word.start) in word.category.split("|") for word in words), len(words), len(words)
+    )
 
 
 def attachment_counts(labelled: Document, predicted: Document) -> Counts:

@@ -144,14 +144,24 @@ class Resolver:
     def entity(self, cluster: Cluster, entity_id: str) -> Entity:
         text = self._text
         mentions = tuple(
-            Mention(found.start, found.end, text[found.start : found.end], KINDS[found.kind], round(found.score, 3))
+            Mention(
+                found.start,
+                found.end,
+                text[found.start : found.end],
+                KINDS[found.kind],
+                round(found.score, 3),
+            )
             for found in cluster.mentions
         )
         is_named = cluster.role != NOUN and cluster.role not in VALUE_TYPES
-        spellings = [_single_spaced(mention.text) for mention in mentions if mention.kind == "name" or not is_named]
+        spellings = [
+            _single_spaced(mention.text) for mention in mentions if mention.kind == "name" or not is_named
+        ]
         name = max([*spellings, cluster.label or ""], key=len)
         category = self._vocabulary.categories[cluster.type]
-        return Entity(entity_id, name, self._vocabulary.types[cluster.type], category, mentions, cluster.value)
+        return Entity(
+            entity_id, name, self._vocabulary.types[cluster.type], category, mentions, cluster.value
+        )
 
 
 def _single_spaced(text: str) -> str:

@@ -1,14 +1,11 @@
 """The extractor: texts in, documents out."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 from msgspec.structs import replace
-from tokenizers import Tokenizer
 
 from thingraph.document import Document, MarkedPair, Word
 from thingraph.errors import InputError
@@ -17,11 +14,8 @@ from thingraph.extraction.findings import Finder
 from thingraph.extraction.graph import build_graph
 from thingraph.extraction.links import antecedent_candidates
 from thingraph.extraction.mentions import NOMINAL, Mentions
-from thingraph.extraction.model_folder import DEFAULT_MODEL, TOKENIZER_FILE, read_config
 from thingraph.extraction.network import DEPENDENCIES
 from thingraph.extraction.pairs import Pairs
-from thingraph.extraction.pieces import Speller
-from thingraph.extraction.runtime import Int8Network
 from thingraph.extraction.windows import Passage, split_passages, whole_passage
 from thingraph.extraction.workers import allowed_cores, map_batches
 from thingraph.ontology.predicates import SEMEVAL_LABELS
@@ -78,7 +72,9 @@ class Extractor:
 
     def extract_many(self, texts: Iterable[str | Document]) -> Iterator[Document]:
         """Each text's graph, lazily and in order. A string's id is its position; a document keeps its own."""
-        for document, findings in self._by_document(lambda batch: self._finder.find(batch, self._threshold), texts):
+        for document, findings in self._by_document(
+            lambda batch: self._finder.find(batch, self._threshold), texts
+        ):
             entities, relations = build_graph(document.text, findings, self.vocabulary, self._threshold)
             yield replace(document, entities=entities, relations=relations)
 
@@ -168,18 +164,7 @@ class Extractor:
         best = network.read_pairs(words, reading, table, *pairs.tables(mentions)).marked.argmax(axis=1)
         labels = [SEMEVAL_LABELS[index] for index in best.tolist()]
         turned = str.maketrans("12", "21")
-        return [label.translate(turned) if each.is_reversed else label for label, each in zip(labels, marked, strict=True)]
-
-
-def load(
-    path: str | os.PathLike[str] | None = None, *, threshold: float = DEFAULT_THRESHOLD, jobs: int | None = None
-) -> Extractor:
-    """Loads a model folder, by default the one in this package.
-
-    Facts that score under `threshold` are left out. `jobs` is the number of cores to use, by default all.
-    """
-    folder = DEFAULT_MODEL if path is None else Path(path)
-    config = read_config(folder)
-    speller = Speller(Tokenizer.from_file(str(folder / TOKENIZER_FILE)))
-    finder = Finder(Int8Network(folder), speller, Vocabulary(config.types, config.predicates))
-    return Extractor(finder, threshold=threshold, jobs=jobs)
+        return [
+            label.translate(turned) if each.is_reversed else label
+            for label, each in zip(labels, marked, strict=True)
+        ]

@@ -8,7 +8,16 @@ import numpy as np
 from thingraph.arrays import Flags, Floats, Ints
 from thingraph.extraction.batch import Batch
 from thingraph.extraction.links import Links, antecedent_candidates, decode_links
-from thingraph.extraction.mentions import ADJECTIVE, DATE, NAME, NOMINAL, PRONOUN, TITLE, Mentions, decode_mentions
+from thingraph.extraction.mentions import (
+    ADJECTIVE,
+    DATE,
+    NAME,
+    NOMINAL,
+    PRONOUN,
+    TITLE,
+    Mentions,
+    decode_mentions,
+)
 from thingraph.extraction.network import MentionReading, Network, PairReading, WordReading
 from thingraph.extraction.pairs import NO_ROLE, Pairs, candidate_pairs
 from thingraph.extraction.pieces import Speller
@@ -72,7 +81,9 @@ class Finder:
         self._roots = np.array([index[root] for root in ROOTS])
         self._nameable = ~np.isin(vocabulary.types, _NEVER_NAMED)
         self._is_a = vocabulary.is_a.astype(np.float64)
-        self._type_of_kind = np.array([index.get(_TYPE_OF_KIND.get(kind, ""), -1) for kind in range(TITLE + 1)])
+        self._type_of_kind = np.array(
+            [index.get(_TYPE_OF_KIND.get(kind, ""), -1) for kind in range(TITLE + 1)]
+        )
         self._semeval = np.array([vocabulary.predicate_index[name] for name in SEMEVAL_PREDICATES.values()])
 
     def read_words(self, batch: Batch) -> WordReading:
@@ -118,7 +129,9 @@ class Finder:
                 starts[subjects], predicates, starts[objects], scores, reading.past[pair],
                 sentences[subjects], sentences[objects],
             )  # fmt: skip
-            for passage, *fields in zip(mentions.passage[subjects].tolist(), *(c.tolist() for c in columns), strict=True):
+            for passage, *fields in zip(
+                mentions.passage[subjects].tolist(), *(c.tolist() for c in columns), strict=True
+            ):
                 findings[passage].statements.append(Statement(*fields))
 
         kept = np.flatnonzero(is_wanted)
@@ -168,5 +181,7 @@ class Finder:
         pair, flipped, predicate = np.nonzero(scores >= threshold)
         ends = np.stack([roles[pairs.left[pair]], roles[pairs.right[pair]]])
         subject_roles, object_roles = np.where(flipped, ends[::-1], ends)
-        fits = self.vocabulary.fits[(pair < pairs.near).astype(np.int64), subject_roles, object_roles, predicate]
+        fits = self.vocabulary.fits[
+            (pair < pairs.near).astype(np.int64), subject_roles, object_roles, predicate
+        ]
         return pair[fits], flipped[fits], predicate[fits], scores[pair, flipped, predicate][fits]

@@ -58,7 +58,9 @@ def build_graph(
 
 def _evidence(statements: list[Statement]) -> tuple[Span, ...]:
     """Every sentence that states the fact on its own, or else the two that state it most surely together."""
-    sentences = [each.subject_sentence for each in statements if each.subject_sentence == each.object_sentence]
+    sentences = [
+        each.subject_sentence for each in statements if each.subject_sentence == each.object_sentence
+    ]
     if not sentences:
         surest = max(statements, key=lambda statement: statement.score)
         sentences = [surest.subject_sentence, surest.object_sentence]

@@ -61,7 +61,9 @@ def read_config(folder: Path) -> ModelConfig:
         content = (folder / CONFIG_FILE).read_bytes()
         version = msgspec.json.decode(content, type=_Versioned).format_version
         if version != FORMAT_VERSION:
-            raise ModelError(f"{folder}: model format {version}, but this thingraph reads format {FORMAT_VERSION}")
+            raise ModelError(
+                f"{folder}: model format {version}, but this thingraph reads format {FORMAT_VERSION}"
+            )
         config = msgspec.json.decode(content, type=ModelConfig)
         for name in CHECKED_FILES:
             if checksum(folder / name) != config.checksums.get(name):

@@ -7,8 +7,25 @@ from thingraph.extraction.pieces import plain
 Name = tuple[str, ...]
 
 _WORD = re.compile(r"\w+[+#]*")
-_LEGAL_FORMS = frozenset("ag co corp corporation gmbh inc incorporated limited llc llp ltd nv plc sa".split())
-_NO_INITIAL = frozenset("and de for in of on s the".split())
+_LEGAL_FORMS = frozenset(
+    [
+        "ag",
+        "co",
+        "corp",
+        "corporation",
+        "gmbh",
+        "inc",
+        "incorporated",
+        "limited",
+        "llc",
+        "llp",
+        "ltd",
+        "nv",
+        "plc",
+        "sa",
+    ]
+)
+_NO_INITIAL = frozenset(["and", "de", "for", "in", "of", "on", "s", "the"])
 _HONORIFIC = re.compile(r"(?i)\b(?:(mr|sir|lord)|mrs|ms|miss|lady|dame)\.?\s+\Z")
 _HONORIFIC_CHARACTERS = 12
 

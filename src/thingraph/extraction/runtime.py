@@ -50,16 +50,24 @@ class Int8Network:
             step = max(1, _CALL_PIECES // length)
             for start in range(0, len(windows), step):
                 rows = windows[start : start + step]
-                inputs = {"ids": pieces.ids[rows], "shapes": pieces.shapes[rows], "sentences": pieces.sentences[rows]}
+                inputs = {
+                    "ids": pieces.ids[rows],
+                    "shapes": pieces.shapes[rows],
+                    "sentences": pieces.sentences[rows],
+                }
                 states, tags, categories, heads, dependencies = self._sessions["words"].run(None, inputs)
                 is_word = inputs["sentences"] >= 0
                 heads = word_of_piece[heads + rows[:, :1]]
-                results.append([part[is_word] for part in (rows, states, tags, categories, heads, dependencies)])
+                results.append(
+                    [part[is_word] for part in (rows, states, tags, categories, heads, dependencies)]
+                )
         places, *parts = (np.concatenate(part) for part in zip(*results, strict=True))
         order = places.argsort()
         return WordReading(*(part[order] for part in parts))
 
-    def read_mentions(self, words: WordReading, mentions: Ints, candidates: Ints, features: Ints) -> MentionReading:
+    def read_mentions(
+        self, words: WordReading, mentions: Ints, candidates: Ints, features: Ints
+    ) -> MentionReading:
         inputs = {
             "words": words.states,
             "heads": words.heads,

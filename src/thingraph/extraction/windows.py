@@ -28,11 +28,17 @@ class Passage(NamedTuple):
         """The words from `start` to `end`, which are edges of windows."""
 
         def within(indices: list[int]) -> list[int]:
-            return [index - start for index in indices[bisect_left(indices, start) : bisect_left(indices, end)]]
+            return [
+                index - start for index in indices[bisect_left(indices, start) : bisect_left(indices, end)]
+            ]
 
         words = Words(self.words.texts[start:end], self.words.starts[start:end], self.words.ends[start:end])
         return Passage(
-            words, self.spellings[start:end], within(self.sentence_starts), within(self.window_starts), context
+            words,
+            self.spellings[start:end],
+            within(self.sentence_starts),
+            within(self.window_starts),
+            context,
         )
 
     def covering(self, start: int, end: int) -> tuple[int, int]:
@@ -69,7 +75,9 @@ def split_passages(text: str, speller: Speller) -> list[Passage]:
     return passages
 
 
-def _fitting_parts(start: int, end: int, spellings: list[Spelling], pieces_before: list[int]) -> Iterator[int]:
+def _fitting_parts(
+    start: int, end: int, spellings: list[Spelling], pieces_before: list[int]
+) -> Iterator[int]:
     """The starts of an endless sentence's parts, cut after a mark or a lower-case word to keep names whole."""
     yield start
     while pieces_before[end] - pieces_before[start] > LONGEST_SENTENCE_PIECES:

@@ -8,8 +8,14 @@ _ROWS = [
 ]
 
 COUNTRY_OF_ADJECTIVE = {
-    adjective.lower(): name for name, adjectives, *_ in _ROWS for adjective in adjectives.split("|") if adjective
+    adjective.lower(): name
+    for name, adjectives, *_ in _ROWS
+    for adjective in adjectives.split("|")
+    if adjective
 }
 COUNTRY_OF_NAME = {
-    alias.lower(): name for name, _, *others in _ROWS for alias in "|".join([name, *others]).split("|") if alias
+    alias.lower(): name
+    for name, _, *others in _ROWS
+    for alias in "|".join([name, *others]).split("|")
+    if alias
 }

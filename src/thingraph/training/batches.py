@@ -66,16 +66,20 @@ class Batches(Dataset[TrainingBatch]):
         self._cumulative_weights = list(accumulate(drawable.weight for drawable in drawables))
         self._swapper = NameSwapper(drawable.example for drawable in drawables)
         self._speller, self._teacher_speller = speller, teacher_speller
-        self._vocabulary, self._batch_words, self._seed = vocabulary, batch_words, seed
+        self._vocabulary, self.batch_words, self._seed = vocabulary, batch_words, seed
 
     def __getitem__(self, step: int) -> TrainingBatch:
         random = Random(f"{self._seed} {step}")
         examples, passages, spellings = [], [], []
-        while len(spellings) < self._batch_words:
+        while len(spellings) < self.batch_words:
             examples.append(self._draw(random))
             is_short = random.random() < _SHORT_WINDOW_SHARE
-            window_pieces = random.randint(_SHORTEST_WINDOW_PIECES, WINDOW_PIECES) if is_short else WINDOW_PIECES
-            passages.append(whole_passage(examples[-1].document.text, self._speller, window_pieces=window_pieces))
+            window_pieces = (
+                random.randint(_SHORTEST_WINDOW_PIECES, WINDOW_PIECES) if is_short else WINDOW_PIECES
+            )
+            passages.append(
+                whole_passage(examples[-1].document.text, self._speller, window_pieces=window_pieces)
+            )
             [casing] = random.choices(list(_CASINGS), list(_CASINGS.values()))
             spellings += self._speller.spell(list(map(casing, passages[-1].words.texts)))
 
@@ -98,7 +102,9 @@ class Batches(Dataset[TrainingBatch]):
         )
 
     def _draw(self, random: Random) -> Example:
-        [(example, _, swaps_names, guesses)] = random.choices(self._drawables, cum_weights=self._cumulative_weights)
+        [(example, _, swaps_names, guesses)] = random.choices(
+            self._drawables, cum_weights=self._cumulative_weights
+        )
         if guesses is not None:
             example = with_guesses(example, guesses, self._vocabulary)
         if swaps_names and random.random() < _SWAPPED_EXAMPLE_SHARE:

@@ -13,28 +13,41 @@ _UNJUDGED = {"containedInPlace"}
 _COMPLETE_RECALL = 0.9
 
 
-def development_scores(extractor: Extractor, corpora: Mapping[str, Corpus]) -> str:
-    return ", ".join(
-        f"{name} {measure} {score(extractor, corpus.development, measure)}"
+def development_scores(extractor: Extractor, corpora: Mapping[str, Corpus]) -> dict[str, float]:
+    return {
+        f"{name} {label}": value
         for name, corpus in corpora.items()
         for measure in SOURCES[name].measures.split()
-    )
+        for label, value in _scores(extractor, corpus.development, measure).items()
+    }
 
 
-def score(extractor: Extractor, examples: Sequence[Example], measure: str) -> str:
+def _scores(extractor: Extractor, examples: Sequence[Example], measure: str) -> dict[str, float]:
     if measure == "marked":
         pairs = [example.marked for example in examples if example.marked]
-        return f"{metrics.semeval_f1([pair.label or '' for pair in pairs], list(extractor.relate_many(pairs))):.1f}"
+        return {
+            measure: metrics.semeval_f1(
+                [pair.label or "" for pair in pairs], list(extractor.relate_many(pairs))
+            )
+        }
     documents = [example.document for example in examples]
     if measure in ("words", "tree"):
         count = metrics.category_counts if measure == "words" else metrics.attachment_counts
-        return f"{Counts.total(map(count, documents, extractor.label_many(documents, tree=True))).f1:.1f}"
+        return {measure: Counts.total(map(count, documents, extractor.label_many(documents, tree=True))).f1}
     counts = []
-    for example, predicted in zip(examples, extractor.extract_many(each.text for each in documents), strict=True):
+    for example, predicted in zip(
+        examples, extractor.extract_many(each.text for each in documents), strict=True
+    ):
         if measure == "names":
-            counts.append(metrics.name_counts(example.document, predicted, extractor.vocabulary, example.unsure))
+            counts.append(
+                metrics.name_counts(example.document, predicted, extractor.vocabulary, example.unsure)
+            )
         else:
-            complete = {name for name, recall in example.coverage.recall.items() if recall >= _COMPLETE_RECALL}
-            counts.append(metrics.fact_counts(example.document, predicted, extractor.vocabulary, complete - _UNJUDGED))
+            complete = {
+                name for name, recall in example.coverage.recall.items() if recall >= _COMPLETE_RECALL
+            }
+            counts.append(
+                metrics.fact_counts(example.document, predicted, extractor.vocabulary, complete - _UNJUDGED)
+            )
     total = Counts.total(counts)
-    return f"{total.f1:.1f} (precision {total.precision:.1f})"
+    return {measure: total.f1, f"{measure} precision": total.precision}

@@ -61,7 +61,9 @@ class Draft:
         characters = range(span.start, span.end)
         if characters and self._taken.isdisjoint(characters):
             self._taken.update(characters)
-            self._mentions.setdefault(key, []).append(Mention(span.start, span.end, self.text_of(span), kind, 1.0))
+            self._mentions.setdefault(key, []).append(
+                Mention(span.start, span.end, self.text_of(span), kind, 1.0)
+            )
             self.types[key] = type_name or self.types.get(key, "")
 
     def word(self, span: Span, category: str, head: int | None = None, dependency: str | None = None) -> None:
@@ -76,7 +78,8 @@ class Draft:
     def example(self, coverage: Coverage, marked: MarkedPair | None = None) -> Example:
         ids = {key: f"e{number}" for number, key in enumerate(self._mentions, 1)}
         entities = tuple(
-            Entity(ids[key], "", self.types[key], "", tuple(mentions)) for key, mentions in self._mentions.items()
+            Entity(ids[key], "", self.types[key], "", tuple(mentions))
+            for key, mentions in self._mentions.items()
         )
         relations = tuple(
             Relation(ids[subject], predicate, ids[target], 1.0, (), past)

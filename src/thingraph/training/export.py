@@ -11,7 +11,7 @@ import msgspec
 import onnx
 import torch
 from onnx.external_data_helper import set_external_data
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import Tensor, nn
 from torch.export import Dim
 
@@ -69,7 +69,7 @@ class _PairGraph(nn.Module):
 def export(network: JointNetwork, speller: Speller, folder: Path) -> None:
     quantised = _quantised(network)
     folder.mkdir(parents=True, exist_ok=True)
-    save_file(quantised.state_dict(), folder / WEIGHTS_FILE)
+    (folder / WEIGHTS_FILE).write_bytes(save(quantised.state_dict()))
     speller.tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
 
     def indices(*shape: int) -> Tensor:
@@ -82,10 +82,20 @@ def export(network: JointNetwork, speller: Speller, folder: Path) -> None:
     pairs = {"pairs": indices(9, 3), "near": indices(4, 2)}
     windows = {name: indices(3, 13) for name in ("ids", "shapes", "sentences")}
     _write_graph(_WordGraph(quantised), windows, folder / GRAPH_FILES["words"], free_axes=2)
-    _write_graph(_MentionGraph(quantised), words | {"mentions": indices(7, 5)} | slots, folder / GRAPH_FILES["mentions"])
-    _write_graph(_PairGraph(quantised), words | read | {"mentions": indices(7, 5)} | pairs, folder / GRAPH_FILES["pairs"])
+    _write_graph(
+        _MentionGraph(quantised),
+        words | {"mentions": indices(7, 5)} | slots,
+        folder / GRAPH_FILES["mentions"],
+    )
+    _write_graph(
+        _PairGraph(quantised),
+        words | read | {"mentions": indices(7, 5)} | pairs,
+        folder / GRAPH_FILES["pairs"],
+    )
 
-    config = msgspec.structs.replace(network.config, checksums={name: checksum(folder / name) for name in CHECKED_FILES})
+    config = msgspec.structs.replace(
+        network.config, checksums={name: checksum(folder / name) for name in CHECKED_FILES}
+    )
     (folder / CONFIG_FILE).write_bytes(msgspec.json.format(msgspec.json.encode(config)) + b"\n")
 
 
@@ -118,7 +128,13 @@ def _write_graph(graph: nn.Module, inputs: dict[str, Tensor], path: Path, *, fre
     model = program.model_proto
     _point_into_weights(model.graph, path.with_name(WEIGHTS_FILE))
     # The exporter's notes hold source paths of the machine that it ran on.
-    for part in (model.graph, *model.graph.node, *model.graph.input, *model.graph.output, *model.graph.value_info):
+    for part in (
+        model.graph,
+        *model.graph.node,
+        *model.graph.input,
+        *model.graph.output,
+        *model.graph.value_info,
+    ):
         part.ClearField("metadata_props")
     path.write_bytes(model.SerializeToString())
 

@@ -46,7 +46,9 @@ def fact_targets(
     is_noun_pair = is_noun[pairs.left]
     is_local = np.array([predicate.local for predicate in predicates])
     joins_nouns = np.array([NOUN in predicate.subjects for predicate in predicates])
-    usable = (is_noun_pair[:, None] == joins_nouns) & ((np.arange(len(pairs.left)) < pairs.near)[:, None] | ~is_local)
+    usable = (is_noun_pair[:, None] == joins_nouns) & (
+        (np.arange(len(pairs.left)) < pairs.near)[:, None] | ~is_local
+    )
 
     entity_count = len(placed.entities)
     left, right = placed.entity[pairs.left], placed.entity[pairs.right]
@@ -55,7 +57,9 @@ def fact_targets(
     bags = bags.reshape(-1, 2)
 
     positions = mentions.passage[pairs.left]
-    recalls = np.array([[each.coverage.recall.get(p.name, 0) for p in predicates] for each in examples], np.float32)
+    recalls = np.array(
+        [[each.coverage.recall.get(p.name, 0) for p in predicates] for each in examples], np.float32
+    )
     labelled_only = np.array([example.coverage.labelled_pairs_only for example in examples])[mentions.passage]
     # Nobody labelled the facts of a pronoun that refers to nothing named.
     is_judged = placed.is_labelled | ~(labelled_only | ((mentions.kind == PRONOUN) & ~placed.is_named))
@@ -64,8 +68,12 @@ def fact_targets(
     recall[bags[judged]] = recalls[positions[judged], None]
 
     marked_labels = np.ones((len(pairs.left), len(SEMEVAL_LABELS)), bool)
-    pair_numbers = np.flatnonzero(np.isin(pairs.left * len(is_noun) + pairs.right, marked[:, 0] * len(is_noun) + marked[:, 1]))
-    marked_labels[pair_numbers] = marked[np.searchsorted(marked[:, 0], pairs.left[pair_numbers]), 2:] == np.arange(len(SEMEVAL_LABELS))
+    pair_numbers = np.flatnonzero(
+        np.isin(pairs.left * len(is_noun) + pairs.right, marked[:, 0] * len(is_noun) + marked[:, 1])
+    )
+    marked_labels[pair_numbers] = marked[
+        np.searchsorted(marked[:, 0], pairs.left[pair_numbers]), 2:
+    ] == np.arange(len(SEMEVAL_LABELS))
     recall[bags[pair_numbers]] = joins_nouns
 
     is_usable = np.zeros(recall.shape, bool)
@@ -103,7 +111,9 @@ def _marked_pairs(examples: Sequence[Example], placed: PlacedMentions) -> Ints:
 def _pairs(placed: PlacedMentions, is_noun: Flags, marked: Ints, vocabulary: Vocabulary) -> Pairs:
     """The pairs that extraction would score for any type that the labels allow, and the marked ones."""
     mentions, count = placed.mentions, len(is_noun)
-    has_no_role = (mentions.kind == PRONOUN) & ~placed.is_named & placed.is_labelled & np.all(placed.types, axis=1)
+    has_no_role = (
+        (mentions.kind == PRONOUN) & ~placed.is_named & placed.is_labelled & np.all(placed.types, axis=1)
+    )
     nearby_left, nearby_right = nearby_pairs(mentions, ~is_noun & ~has_no_role, is_noun)
     marked_keys = marked[:, 0] * count + marked[:, 1]
     keys = np.union1d(nearby_left * count + nearby_right, marked_keys)
@@ -115,7 +125,9 @@ def _pairs(placed: PlacedMentions, is_noun: Flags, marked: Ints, vocabulary: Voc
     fits = np.any(partners[is_near.astype(np.int64), left] & roles[right], axis=1)
     # A stray pronoun would pair with everything, and teach little.
     is_stray = (mentions.kind == PRONOUN) & ~placed.is_named
-    keep = fits & (placed.entity[left] != placed.entity[right]) & (is_near | ~(is_stray[left] | is_stray[right]))
+    keep = (
+        fits & (placed.entity[left] != placed.entity[right]) & (is_near | ~(is_stray[left] | is_stray[right]))
+    )
     return near_first(left, right, is_near, keep)
 
 

@@ -32,11 +32,21 @@ def guess_mentions(finder: Finder, examples: Sequence[Example]) -> Iterator[Ints
             return [np.zeros((0, 5), np.int64) for _ in passages]
         mentions, (word_starts, word_ends) = layer.mentions, batch.offsets()
         starts = word_starts[mentions.first]
-        columns = [starts, word_ends[mentions.last], mentions.kind, layer.types, starts[layer.links.antecedent]]
-        return np.split(np.stack(columns, axis=1), np.searchsorted(mentions.passage, np.arange(1, len(passages))))
+        columns = [
+            starts,
+            word_ends[mentions.last],
+            mentions.kind,
+            layer.types,
+            starts[layer.links.antecedent],
+        ]
+        return np.split(
+            np.stack(columns, axis=1), np.searchsorted(mentions.passage, np.arange(1, len(passages)))
+        )
 
     passages = (whole_passage(example.document.text, finder.speller) for example in examples)
-    results = map_batches(read, passages, size_of=lambda each: len(each.spellings), batch_size=_BATCH_WORDS, jobs=1)
+    results = map_batches(
+        read, passages, size_of=lambda each: len(each.spellings), batch_size=_BATCH_WORDS, jobs=1
+    )
     return (guesses for _, guesses in results)
 
 

@@ -1,111 +1,131 @@
-"""The training loop: seeded, resumable, and reporting development scores as it goes."""
+"""The one training loop: seeded, resumable, and reporting development scores as it goes."""
 
+import copy
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.utils import _pytree
-from torch.utils.data import DataLoader
+from torch.utils.data import DataLoader, Dataset
 
 from thingraph.extraction.workers import allowed_cores
-from thingraph.training import losses
-from thingraph.training.batches import Batches
-from thingraph.training.network.int8 import Linear
-from thingraph.training.network.joint import JointNetwork
 
 logger = logging.getLogger(__name__)
 
-_WARM_UP_SHARE = 0.06
-_ROUNDING_SHARE = 0.1
-_WEIGHT_DECAY = 0.01
 _CHECKPOINT_SECONDS = 120
+
+
+class Assessment(NamedTuple):
+    """A network's scores on development data. Early stopping follows the first."""
+
+    step: int
+    scores: dict[str, float]
+
+    @property
+    def score(self) -> float:
+        return next(iter(self.scores.values()))
+
+
+class Lesson(Protocol):
+    """What one architecture brings to the loop."""
+
+    @property
+    def network(self) -> nn.Module: ...
+
+    @property
+    def optimizer(self) -> torch.optim.Optimizer: ...
+
+    @property
+    def batches(self) -> Dataset[Any]:
+        """Indexed by step. A batch is any nesting of tuples, arrays and tensors."""
+
+    def prepare(self, progress: float) -> None:
+        """Sets what changes over the run, such as learning rates. `progress` runs from 0 to 1."""
+
+    def losses(self, batch: Any) -> dict[str, Tensor]:
+        """The parts of the loss, which are summed."""
+
+    def assess(self) -> dict[str, float]: ...
 
 
 class Schedule(NamedTuple):
     steps: int
-    batch_words: int
-    encoder_rate: float
-    head_rate: float
-    reports: int
+    assessments: int
+    # With it, the run ends after so many assessments without a gain, and keeps the best weights.
+    patience: int | None = None
+    gradient_limit: float = 1.0
 
 
-def train(
-    network: JointNetwork,
-    batches: Batches,
-    schedule: Schedule,
-    *,
-    checkpoint: Path,
-    report: Callable[[JointNetwork], str],
-    seed: int,
-    teacher: JointNetwork | None = None,
-) -> None:
-    """Trains from the checkpoint, if there is one, to the schedule's end, and leaves the network in eval mode."""
-    on_gpu = network.device.type == "cuda"
-    optimizer = _optimizer(network)
-    done = 0
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def train(lesson: Lesson, schedule: Schedule, *, checkpoint: Path, seed: int) -> list[Assessment]:
+    """Trains from the checkpoint, if there is one, and leaves the network in eval mode."""
+    network, optimizer = lesson.network, lesson.optimizer
+    device = next(network.parameters()).device
+    done, history, best = 0, list[Assessment](), None
     if checkpoint.exists():
-        saved = torch.load(checkpoint, map_location=network.device, weights_only=True)
+        saved = torch.load(checkpoint, map_location=device, weights_only=True)
         network.load_state_dict(saved["network"])
         optimizer.load_state_dict(saved["optimizer"])
-        done = saved["done"]
+        done, history, best = saved["done"], [Assessment(*each) for each in saved["history"]], saved["best"]
     steps = range(done, schedule.steps)
-    workers = allowed_cores() - 2 if on_gpu else 0
-    loader = DataLoader(batches, batch_size=None, sampler=steps, num_workers=max(workers, 0), pin_memory=on_gpu)
+    on_gpu = device.type == "cuda"
+    workers = max(allowed_cores() - 2, 0) if on_gpu and steps else 0
+    loader = DataLoader(
+        lesson.batches, batch_size=None, sampler=steps, num_workers=workers, pin_memory=on_gpu
+    )
     totals: defaultdict[str, Tensor | float] = defaultdict(float)
     started = saved_at = time.monotonic()
+    counted_from = done
     network.train()
     for step, batch in zip(steps, loader, strict=True):
         torch.manual_seed(seed * schedule.steps + step)
-        _follow_schedule(network, optimizer, schedule, (step + 0.5) / schedule.steps)
-        batch = _pytree.tree_map(lambda tensor: tensor.to(network.device, non_blocking=True), batch)
-        logits = losses.run(network, batch.pieces, batch)
-        parts = losses.label_losses(logits, batch)
-        if teacher:
-            with torch.no_grad():
-                taught = losses.run(teacher, batch.teacher_pieces[0], batch)
-            parts |= losses.teacher_losses(logits, taught, batch)
+        lesson.prepare((step + 0.5) / schedule.steps)
+        parts = lesson.losses(_pytree.tree_map(lambda tensor: tensor.to(device, non_blocking=True), batch))
         optimizer.zero_grad()
-        torch.autograd.backward(torch.stack(list(parts.values())).sum() / schedule.batch_words)
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        torch.autograd.backward(torch.stack(list(parts.values())).sum())
+        torch.nn.utils.clip_grad_norm_(network.parameters(), schedule.gradient_limit)
         optimizer.step()
         for name, loss in parts.items():
             totals[name] += loss.detach()
 
         done = step + 1
-        if done * schedule.reports // schedule.steps > step * schedule.reports // schedule.steps:
-            words = schedule.steps / schedule.reports * schedule.batch_words
-            summary = ", ".join(f"{name} {float(total) / words:.3f}" for name, total in totals.items())
-            logger.info("step %d of %d, %.0f s: %s", done, schedule.steps, time.monotonic() - started, summary)
-            logger.info("  development: %s", report(network.eval()))
+        if done * schedule.assessments // schedule.steps > step * schedule.assessments // schedule.steps:
+            losses = ", ".join(
+                f"{name} {float(sum) / (done - counted_from):.3f}" for name, sum in totals.items()
+            )
+            logger.info("step %d of %d, %.0f s: %s", done, schedule.steps, time.monotonic() - started, losses)
             totals.clear()
-            network.train()
+            counted_from = done
+            history.append(_assess(lesson, done))
+            since_best = len(history) - 1 - history.index(max(history, key=lambda each: each.score))
+            if schedule.patience and since_best == 0:
+                best = copy.deepcopy(network.state_dict())
+            if since_best == schedule.patience != 0:
+                done = schedule.steps
         if done == schedule.steps or time.monotonic() - saved_at > _CHECKPOINT_SECONDS:
+            state = {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "best": best}
             partial = checkpoint.with_suffix(".partial")
-            torch.save({"network": network.state_dict(), "optimizer": optimizer.state_dict(), "done": done}, partial)
+            torch.save(state | {"done": done, "history": [tuple(each) for each in history]}, partial)
             partial.replace(checkpoint)
             saved_at = time.monotonic()
+        if done == schedule.steps:
+            break
+    if best:
+        network.load_state_dict(best)
     network.eval()
+    return history
 
 
-def _optimizer(network: JointNetwork) -> torch.optim.AdamW:
-    encoder = list(network.encoder.parameters())
-    shapes = network.encoder.shapes.weight
-    pretrained = [parameter for parameter in encoder if parameter is not shapes]
-    heads = [parameter for name, parameter in network.named_parameters() if not name.startswith("encoder.")]
-    groups = [{"params": pretrained}, {"params": [*heads, shapes]}]
-    return torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-6, weight_decay=_WEIGHT_DECAY, fused=True)
-
-
-def _follow_schedule(network: JointNetwork, optimizer: torch.optim.AdamW, schedule: Schedule, progress: float) -> None:
-    """The rate rises, then falls to zero. The last steps train under int8's rounding."""
-    share = min(progress / _WARM_UP_SHARE, (1 - progress) / (1 - _WARM_UP_SHARE))
-    for group, rate in zip(optimizer.param_groups, (schedule.encoder_rate, schedule.head_rate), strict=True):
-        group["lr"] = rate * share
-    for module in network.modules():
-        if isinstance(module, Linear):
-            module.rounds = progress > 1 - _ROUNDING_SHARE
+def _assess(lesson: Lesson, step: int) -> Assessment:
+    lesson.network.eval()
+    scores = lesson.assess()
+    lesson.network.train()
+    logger.info("  development: %s", ", ".join(f"{name} {score:.1f}" for name, score in scores.items()))
+    return Assessment(step, scores)

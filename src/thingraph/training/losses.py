@@ -41,10 +41,16 @@ def run(network: JointNetwork, pieces: PackedPieces, batch: TensorBatch) -> Logi
     with network.autocast():
         words = network.encode(pieces)
         gold_heads = batch.words.heads
-        dependencies = network.word_head.name_arcs(words.states, torch.where(gold_heads >= 0, gold_heads, words.heads))
+        dependencies = network.word_head.name_arcs(
+            words.states, torch.where(gold_heads >= 0, gold_heads, words.heads)
+        )
         tree = words.states, words.heads
-        states, anchors, types, links = network.mention_head(*tree, batch.mentions, batch.candidates, batch.link_features)
-        facts, past, marked = network.pair_head(*tree, states, anchors, batch.mentions, batch.pairs, batch.near)
+        states, anchors, types, links = network.mention_head(
+            *tree, batch.mentions, batch.candidates, batch.link_features
+        )
+        facts, past, marked = network.pair_head(
+            *tree, states, anchors, batch.mentions, batch.pairs, batch.near
+        )
     facts = torch.where(batch.facts.usable[:, None], facts.float(), IMPOSSIBLE)
     return Logits(words, pieces.places, dependencies, types, links, facts, past.float(), marked)
 
@@ -55,7 +61,9 @@ def label_losses(logits: Logits, batch: TensorBatch) -> dict[str, Tensor]:
         "tags": _outside(logits.words.tags, batch.tags),
         "categories": _outside(logits.words.categories, batch.words.categories),
         "arcs": _arc_loss(logits, heads),
-        "dependencies": _cross_entropy(logits.dependencies, torch.where(heads >= 0, batch.words.dependencies, -1)),
+        "dependencies": _cross_entropy(
+            logits.dependencies, torch.where(heads >= 0, batch.words.dependencies, -1)
+        ),
         "types": _outside(logits.types, batch.types),
         "links": _outside(logits.links, batch.links),
         "marked": _outside(logits.marked, batch.facts.marked),
@@ -71,7 +79,8 @@ def teacher_losses(logits: Logits, teacher: Logits, batch: TensorBatch) -> dict[
         "tags": _divergence(logits.words.tags, teacher.words.tags).sum(),
         "categories": _divergence(logits.words.categories, teacher.words.categories).sum(),
         "arcs": _arc_loss(logits, torch.where(unparsed, teacher.words.heads, -1)),
-        "dependencies": _divergence(logits.dependencies, teacher.dependencies) @ (logits.words.heads == teacher.words.heads).float(),
+        "dependencies": _divergence(logits.dependencies, teacher.dependencies)
+        @ (logits.words.heads == teacher.words.heads).float(),
         "types": _divergence(logits.types, teacher.types).sum(),
         "links": _divergence(logits.links, teacher.links).sum(),
         "facts": _binary_divergence(logits.facts, teacher.facts).sum(),
@@ -106,16 +115,22 @@ def _bag_losses(logits: Logits, targets: TensorBatch) -> dict[str, Tensor]:
     # A true fact goes unlabelled with probability 1 - recall: this is -log(1 - recall * sigmoid(logit)).
     missed = torch.log1p(-targets.recall).clamp(min=IMPOSSIBLE)
     unlabelled = functional.softplus(bag_logits) - functional.softplus(bag_logits + missed)
-    wanted = torch.where(targets.fact_predicates, rows(bag_logits, targets.fact_bags), IMPOSSIBLE).logsumexp(dim=1)
+    wanted = torch.where(targets.fact_predicates, rows(bag_logits, targets.fact_bags), IMPOSSIBLE).logsumexp(
+        dim=1
+    )
 
     # As in extraction, the pairs that state a fact vote on whether it has ended.
     votes = logits.facts.detach().amax(dim=2).sigmoid() + 1e-4
     tallies = torch.stack([votes * logits.past[:, None], votes], dim=2).flatten(0, 1)
-    past, total = rows(tallies.new_zeros(len(peaks), 2).index_add(0, bags, tallies), targets.fact_bags).unbind(1)
+    past, total = rows(
+        tallies.new_zeros(len(peaks), 2).index_add(0, bags, tallies), targets.fact_bags
+    ).unbind(1)
     is_known = (targets.fact_past >= 0).float()
     return {
         "facts": unlabelled.sum() + functional.softplus(-wanted).sum(),
-        "past": functional.binary_cross_entropy_with_logits(past / total, targets.fact_past, is_known, reduction="sum"),
+        "past": functional.binary_cross_entropy_with_logits(
+            past / total, targets.fact_past, is_known, reduction="sum"
+        ),
     }
 
 
@@ -126,4 +141,6 @@ def _divergence(logits: Tensor, teacher: Tensor) -> Tensor:
 
 def _binary_divergence(logits: Tensor, teacher: Tensor) -> Tensor:
     target = (teacher / _TEMPERATURE).sigmoid()
-    return _TEMPERATURE * functional.binary_cross_entropy_with_logits(logits / _TEMPERATURE, target, reduction="none")
+    return _TEMPERATURE * functional.binary_cross_entropy_with_logits(
+        logits / _TEMPERATURE, target, reduction="none"
+    )

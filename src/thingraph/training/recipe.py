@@ -8,6 +8,7 @@ import argparse
 import logging
 from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -25,7 +26,8 @@ from thingraph.training.corpora.catalogue import SOURCES, Corpus, load_corpus
 from thingraph.training.development import development_scores
 from thingraph.training.export import export
 from thingraph.training.guesses import guess_mentions
-from thingraph.training.loop import Schedule, train
+from thingraph.training.joint_lesson import JointLesson, Rates
+from thingraph.training.loop import Schedule, best_device, train
 from thingraph.training.network.joint import FloatNetwork, JointNetwork
 from thingraph.training.network.pretrained import load_pretrained
 
@@ -33,10 +35,19 @@ logger = logging.getLogger("thingraph.training.recipe")
 
 TEACHER = "FacebookAI/roberta-base"
 STUDENT = "sentence-transformers/all-MiniLM-L6-v2"
-SCHEDULES = {
-    "teacher": Schedule(steps=900, batch_words=6000, encoder_rate=1e-4, head_rate=1e-3, reports=1),
-    "completed-teacher": Schedule(steps=1500, batch_words=7000, encoder_rate=7e-5, head_rate=5e-4, reports=1),
-    "student": Schedule(steps=3000, batch_words=10_000, encoder_rate=5e-4, head_rate=1.5e-3, reports=2),
+
+
+class Stage(NamedTuple):
+    steps: int
+    batch_words: int
+    rates: Rates
+    assessments: int = 1
+
+
+STAGES = {
+    "teacher": Stage(900, 6000, Rates(encoder=1e-4, heads=1e-3)),
+    "completed-teacher": Stage(1500, 7000, Rates(encoder=7e-5, heads=5e-4)),
+    "student": Stage(3000, 10_000, Rates(encoder=5e-4, heads=1.5e-3), assessments=2),
 }
 # The student gains from unlabelled text too, so its mix is closer to the sets' own sizes.
 _STUDENT_FLATTENING = 0.7
@@ -48,7 +59,7 @@ class Recipe:
     def __init__(self, *, data: Path, work: Path, scale: float, seed: int) -> None:
         work.mkdir(parents=True, exist_ok=True)
         self._work, self._scale, self._seed = work, scale, seed
-        self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self._device = best_device()
         self._corpora = _cached_corpora(data, work / "corpora.msgpack")
         self._drawables = [
             Drawable(example, SOURCES[name].repeats, SOURCES[name].swaps_names)
@@ -60,47 +71,51 @@ class Recipe:
         torch.manual_seed(self._seed)
         # cuDNN plans its attention anew for every shape of batch.
         torch.backends.cuda.enable_cudnn_sdp(False)
-        student = load_pretrained(student_encoder, layer_count=4, head_width=256, feature_width=64, bounded=True)
+        student = load_pretrained(
+            student_encoder, layer_count=4, head_width=256, feature_width=64, bounded=True
+        )
         teacher = None
         if teacher_encoder:
-            teacher = load_pretrained(teacher_encoder, layer_count=24, head_width=512, feature_width=128, bounded=False)
+            teacher = load_pretrained(
+                teacher_encoder, layer_count=24, head_width=512, feature_width=128, bounded=False
+            )
             self._train("teacher", *teacher)
             self._complete(_finder(*teacher))
             self._train("completed-teacher", *teacher)
-            self._drawables = [each._replace(weight=each.weight**_STUDENT_FLATTENING) for each in self._drawables]
+            self._drawables = [
+                each._replace(weight=each.weight**_STUDENT_FLATTENING) for each in self._drawables
+            ]
         self._train("student", *student, teacher)
         export(*student, output)
         logger.info("wrote %s", output)
 
     def _train(
-        self, stage: str, network: JointNetwork, speller: Speller, teacher: tuple[JointNetwork, Speller] | None = None
+        self,
+        stage: str,
+        network: JointNetwork,
+        speller: Speller,
+        teacher: tuple[JointNetwork, Speller] | None = None,
     ) -> None:
         logger.info("%s, on %s", stage, self._device)
-        schedule = SCHEDULES[stage]
-        schedule = schedule._replace(batch_words=round(schedule.batch_words * self._scale**0.5))
-        schedule = schedule._replace(steps=max(1, round(schedule.steps * self._scale**0.5)))
+        steps, batch_words, rates, assessments = STAGES[stage]
         batches = Batches(
             self._drawables,
             speller=speller,
             teacher_speller=teacher[1] if teacher else None,
             vocabulary=_VOCABULARY,
-            batch_words=schedule.batch_words,
+            batch_words=round(batch_words * self._scale**0.5),
             seed=f"{self._seed} {stage}",
         )
-
-        def report(network: JointNetwork) -> str:
-            extractor = Extractor(_finder(network, speller), jobs=1, batch_words=_SCORING_BATCH_WORDS)
-            return development_scores(extractor, self._corpora)
-
-        train(
+        extractor = Extractor(_finder(network, speller), jobs=1, batch_words=_SCORING_BATCH_WORDS)
+        lesson = JointLesson(
             network.to(self._device),
             batches,
-            schedule,
-            checkpoint=self._work / f"{stage}.pt",
-            report=report,
-            seed=self._seed,
+            rates=rates,
+            assess=lambda: development_scores(extractor, self._corpora),
             teacher=teacher[0] if teacher else None,
         )
+        schedule = Schedule(max(1, round(steps * self._scale**0.5)), assessments)
+        train(lesson, schedule, checkpoint=self._work / f"{stage}.pt", seed=self._seed)
 
     def _complete(self, finder: Finder) -> None:
         cache = self._work / "guesses.npz"
@@ -112,7 +127,9 @@ class Recipe:
             partial.replace(cache)
         with np.load(cache) as saved:
             guesses = np.split(saved["rows"], saved["ends"][:-1])
-        self._drawables = [each._replace(guesses=rows) for each, rows in zip(self._drawables, guesses, strict=True)]
+        self._drawables = [
+            each._replace(guesses=rows) for each, rows in zip(self._drawables, guesses, strict=True)
+        ]
 
 
 def _finder(network: JointNetwork, speller: Speller) -> Finder:
@@ -123,26 +140,36 @@ def _cached_corpora(data: Path, cache: Path) -> Mapping[str, Corpus]:
     if not cache.exists():
         logger.info("reading the data sets")
         partial = cache.with_suffix(".partial")
-        partial.write_bytes(msgspec.msgpack.encode({name: load_corpus(each, data) for name, each in SOURCES.items()}))
+        partial.write_bytes(
+            msgspec.msgpack.encode({name: load_corpus(each, data) for name, each in SOURCES.items()})
+        )
         partial.replace(cache)
     return msgspec.msgpack.decode(cache.read_bytes(), type=dict[str, Corpus])
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m thingraph.training.recipe", description="Rebuild the default model.")
+    parser = argparse.ArgumentParser(
+        prog="python -m thingraph.training.recipe", description="Rebuild the default model."
+    )
     parser.add_argument("--data", type=Path, required=True, help="the folder of public data sets")
     parser.add_argument("--output", type=Path, required=True, help="the model folder to write")
     parser.add_argument("--work", type=Path, default=Path("runs/default"), help="where checkpoints are kept")
-    parser.add_argument("--teacher", default=TEACHER, help="a hub name or folder; empty to train on labels alone")
+    parser.add_argument(
+        "--teacher", default=TEACHER, help="a hub name or folder; empty to train on labels alone"
+    )
     parser.add_argument("--student", default=STUDENT, help="a hub name or folder")
-    parser.add_argument("--scale", type=float, default=1.0, help="the share of the full run's words to train on")
+    parser.add_argument(
+        "--scale", type=float, default=1.0, help="the share of the full run's words to train on"
+    )
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     logging.getLogger("thingraph").setLevel(logging.INFO)
     try:
         recipe = Recipe(data=arguments.data, work=arguments.work, scale=arguments.scale, seed=arguments.seed)
-        recipe.build(teacher_encoder=arguments.teacher, student_encoder=arguments.student, output=arguments.output)
+        recipe.build(
+            teacher_encoder=arguments.teacher, student_encoder=arguments.student, output=arguments.output
+        )
     except ThingraphError as error:
         parser.exit(1, f"{error}\n")
 

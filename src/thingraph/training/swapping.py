@@ -15,7 +15,16 @@ from thingraph.training.examples import Example
 _SWAPPED_SHARE = 0.6
 _LONGEST_ACRONYM = 5
 # These pools would put a battle in a festival's sentence, or a road in a town's.
-_TOO_WIDE = ("", "Place", "Event", "Intangible", "Thing", "CreativeWork", "Organization", "AdministrativeArea")
+_TOO_WIDE = (
+    "",
+    "Place",
+    "Event",
+    "Intangible",
+    "Thing",
+    "CreativeWork",
+    "Organization",
+    "AdministrativeArea",
+)
 _SEX_OF_PRONOUN = dict.fromkeys(("he", "him", "his"), "man") | dict.fromkeys(("she", "her", "hers"), "woman")
 
 
@@ -39,7 +48,9 @@ class NameSwapper:
                 for entity in example.document.entities:
                     if (name := _fullest(entity))[:1].isupper() and "\n" not in name:
                         pools[_pool(entity)][name] = None
-        self._pools = {pool: list(names) for pool, names in pools.items() if pool not in _TOO_WIDE and "|" not in pool}
+        self._pools = {
+            pool: list(names) for pool, names in pools.items() if pool not in _TOO_WIDE and "|" not in pool
+        }
 
     def swap(self, example: Example, random: Random) -> Example:
         document = example.document
@@ -52,7 +63,10 @@ class NameSwapper:
         ends = [end for _, end, _ in edits]
         shifts = [0, *accumulate(len(text) - (end - start) for start, end, text in edits)]
         kept_starts = [0, *ends]
-        pieces = [document.text[kept:start] + text for kept, (start, _, text) in zip(kept_starts, edits, strict=False)]
+        pieces = [
+            document.text[kept:start] + text
+            for kept, (start, _, text) in zip(kept_starts, edits, strict=False)
+        ]
         swapped = "".join(pieces) + document.text[kept_starts[-1] :]
 
         def moved(offset: int) -> int:
@@ -62,7 +76,9 @@ class NameSwapper:
             start, end = moved(mention.start), moved(mention.end)
             return replace(mention, start=start, end=end, text=swapped[start:end])
 
-        entities = tuple(replace(each, mentions=tuple(map(moved_mention, each.mentions))) for each in document.entities)
+        entities = tuple(
+            replace(each, mentions=tuple(map(moved_mention, each.mentions))) for each in document.entities
+        )
         unsure = tuple(Span(moved(span.start), moved(span.end)) for span in example.unsure)
         return replace(example, document=replace(document, text=swapped, entities=entities), unsure=unsure)
 
@@ -72,8 +88,20 @@ class NameSwapper:
         if not old or not pool or any(mention.kind == "adjective" for mention in entity.mentions):
             return []
         new = random.choice(pool)
-        new = new.upper() if old.isupper() and len(old) > _LONGEST_ACRONYM else new.lower() if old.islower() else new
-        forms = {old.split()[0]: new.split()[0], old.split()[-1]: new.split()[-1]} if entity.type == "Person" else {}
+        new = (
+            new.upper()
+            if old.isupper() and len(old) > _LONGEST_ACRONYM
+            else new.lower()
+            if old.islower()
+            else new
+        )
+        forms = (
+            {old.split()[0]: new.split()[0], old.split()[-1]: new.split()[-1]}
+            if entity.type == "Person"
+            else {}
+        )
         forms[old] = new
         names = [mention for mention in entity.mentions if mention.kind == "name"]
-        return [(name, forms[name.text]) for name in names] if all(name.text in forms for name in names) else []
+        return (
+            [(name, forms[name.text]) for name in names] if all(name.text in forms for name in names) else []
+        )

@@ -64,7 +64,15 @@ def place_mentions(examples: Sequence[Example], batch: Batch, vocabulary: Vocabu
             for mention in entity.mentions:
                 first, last = passage.covering(mention.start, mention.end)
                 if first <= last:
-                    rows.append((offset + first, offset + last, kind_of(mention, entity), mention.score == 1, len(entities)))
+                    rows.append(
+                        (
+                            offset + first,
+                            offset + last,
+                            kind_of(mention, entity),
+                            mention.score == 1,
+                            len(entities),
+                        )
+                    )
             entities.append(entity)
     table = np.array(sorted(rows), np.int64).reshape(-1, 5)
     table = table[table[:, 0] > np.concatenate([[-1], np.maximum.accumulate(table[:-1, 1])])[: len(table)]]
@@ -105,13 +113,17 @@ def tag_targets(examples: Sequence[Example], batch: Batch, placed: PlacedMention
             allowed[offset + first : offset + last + 1] = True
     mentions = placed.mentions
     columns = (mentions.first, mentions.last, mentions.kind, mentions.passage)
-    for first, last, kind, position in zip(*(column[placed.is_labelled].tolist() for column in columns), strict=True):
+    for first, last, kind, position in zip(
+        *(column[placed.is_labelled].tolist() for column in columns), strict=True
+    ):
         coverage = examples[position].coverage
         rivals = tuple(other for other in _MAY_ALSO_BE if other not in coverage.complete)
         words = allowed[first : last + 1]
         words[:] = _tags_of_kinds(() if kind in (NAME, PRONOUN) else rivals)
         if kind not in coverage.exact:
-            words |= _tags_of_kinds((kind, NAME) if kind != NOMINAL and NAME not in coverage.exact else (kind,))
+            words |= _tags_of_kinds(
+                (kind, NAME) if kind != NOMINAL and NAME not in coverage.exact else (kind,)
+            )
             words[:, OUTSIDE] = kind == NOMINAL or not coverage.complete
         elif first == last:
             words[0, tag(kind, UNIT)] = True
@@ -127,7 +139,9 @@ class WordTargets(NamedTuple):
     dependencies: Ints
 
 
-def word_targets(examples: Sequence[Example], batch: Batch, placed: PlacedMentions, vocabulary: Vocabulary) -> WordTargets:
+def word_targets(
+    examples: Sequence[Example], batch: Batch, placed: PlacedMentions, vocabulary: Vocabulary
+) -> WordTargets:
     count = len(batch.texts)
     targets = WordTargets(np.ones((count, len(CATEGORIES)), bool), np.full(count, -1), np.full(count, -1))
     for example, passage, offset in zip(examples, batch.passages, batch.passage_edges, strict=False):
@@ -151,7 +165,9 @@ def _add_words(targets: WordTargets, example: Example, passage: Passage, offset:
     own = np.searchsorted(passage.words.ends, starts, side="right").clip(max=len(passage.spellings) - 1)
     aligned = np.array(passage.words.starts)[own] == starts
     own += offset
-    targets.categories[own[aligned]] = np.array([_allowed_categories(word.category) for word in words])[aligned]
+    targets.categories[own[aligned]] = np.array([_allowed_categories(word.category) for word in words])[
+        aligned
+    ]
     if words[0].head is not None:
         dependencies = np.array([_DEPENDENCY_INDEX[word.dependency or "dep"] for word in words])
         targets.heads[own[aligned]] = own[[word.head for word in words]][aligned]

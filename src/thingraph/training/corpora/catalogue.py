@@ -27,7 +27,9 @@ class Source(NamedTuple):
 
 SOURCES = {
     "written": Source(written.passages, "", 7, hold_out_every=30, measures="names facts", swaps_names=True),
-    "semeval": Source(sentence_facts.semeval, "semeval2010/TRAIN_FILE.TXT", 3, hold_out_every=16, measures="marked"),
+    "semeval": Source(
+        sentence_facts.semeval, "semeval2010/TRAIN_FILE.TXT", 3, hold_out_every=16, measures="marked"
+    ),
     "redocred": Source(
         wikidata.redocred, "docred/redocred-train.*", 5, "docred/redocred-tune.*", measures="facts"
     ),

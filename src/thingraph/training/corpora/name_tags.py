@@ -106,12 +106,16 @@ _ALL_NAMES = Coverage(exact=(NAME,), complete=(NAME,))
 _SOME_NAMES = Coverage(exact=(NAME,))
 
 
-def _examples(path: Path, types: Mapping[str, str], coverage: Coverage, *, is_cased: bool) -> Iterator[Example]:
+def _examples(
+    path: Path, types: Mapping[str, str], coverage: Coverage, *, is_cased: bool
+) -> Iterator[Example]:
     for text, names in read_columns(read_text(path)):
         draft = Draft(text)
         for span, tag in names:
             # Cased sets also tag common nouns, such as "rifle" or "general election".
-            is_common = is_cased and draft.text_of(span).islower() and not any(map(str.isdigit, draft.text_of(span)))
+            is_common = (
+                is_cased and draft.text_of(span).islower() and not any(map(str.isdigit, draft.text_of(span)))
+            )
             if (type_name := types.get(tag.replace("_", "-"))) and not is_common:
                 draft.mention(span, span, "name", type_name)
             else:

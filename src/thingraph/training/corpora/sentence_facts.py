@@ -30,7 +30,7 @@ _KNOWLEDGENET = {
     "SPOUSE": ("spouse", False, "spouse"),
     "SUBSIDIARY_OF": ("parentOrganization", False, "parentOrganization"),
 }
-_RELATIVE_PRONOUNS = frozenset("who whom whose which that where".split())
+_RELATIVE_PRONOUNS = frozenset(["who", "whom", "whose", "which", "that", "where"])
 
 _CORE_OWNERSHIP = ("subsidiary_of", "acquired_by")
 _CORE_UNRELATED = ("collaboration", "client_of", "competitor_of", "traded_on", "regulated_by")
@@ -45,7 +45,9 @@ def semeval(path: Path) -> Iterator[Example]:
             draft.mention(span, span, "nominal")
         relation, _, roles = (pair.label or "").partition("(")
         if roles:
-            subject, target = (pair.first, pair.second) if roles.startswith("e1") else (pair.second, pair.first)
+            subject, target = (
+                (pair.first, pair.second) if roles.startswith("e1") else (pair.second, pair.first)
+            )
             draft.fact(subject, SEMEVAL_PREDICATES[relation], target)
         yield draft.example(coverage, pair)
 
@@ -70,9 +72,16 @@ def core(path: Path) -> Iterator[Example]:
     for record in json.loads(read_text(path)):
         text, spans = join_tokens(record["context"])
         draft = Draft(text)
-        ends = [Span(spans[record[f"{end}_start"]].start, spans[record[f"{end}_end"]].end) for end in ("e1", "e2")]
+        ends = [
+            Span(spans[record[f"{end}_start"]].start, spans[record[f"{end}_end"]].end) for end in ("e1", "e2")
+        ]
         if record["relation"] in _CORE_OWNERSHIP:
-            add_fact(draft, ends[record["invert_relation"]], "parentOrganization", ends[1 - record["invert_relation"]])
+            add_fact(
+                draft,
+                ends[record["invert_relation"]],
+                "parentOrganization",
+                ends[1 - record["invert_relation"]],
+            )
         elif record["relation"] in _CORE_UNRELATED:
             for end in ends:
                 add_end(draft, end, end, ("Organization",))

@@ -14,9 +14,9 @@ from thingraph.training.corpora.conventions import PRONOUNS, UNRELATED_NOUNS
 from thingraph.training.examples import Coverage, Draft, Example
 
 _EXCERPT_WORDS = 300
-_CONTENT_PARTS = frozenset("NOUN PROPN VERB NUM ADJ X SYM".split())
+_CONTENT_PARTS = frozenset(["NOUN", "PROPN", "VERB", "NUM", "ADJ", "X", "SYM"])
 _NAME_PARTS = ("compound", "flat")
-_NAME_JOINERS = frozenset("of the for and & - 's ’s . de".split())
+_NAME_JOINERS = frozenset(["of", "the", "for", "and", "&", "-", "'s", "’s", ".", "de"])
 _GUM_TYPES = {
     "person": "Person|Organization",
     "organization": "Organization",
@@ -56,7 +56,9 @@ def _draft(treebank: Treebank) -> Draft:
         draft.word(span, "Other" if is_function_word else "", word.head, word.dependency.partition(":")[0])
         kind = _kind(word)
         if kind is None or (kind == "nominal" and may_be_in_name):
-            if (may_be_in_name or word.part_of_speech in ("PROPN", "X")) and word.text.lower() not in WEEKDAYS:
+            if (
+                may_be_in_name or word.part_of_speech in ("PROPN", "X")
+            ) and word.text.lower() not in WEEKDAYS:
                 draft.unsure.append(span)
         elif not _is_part_of_head(words, index):
             first, last = _extent(words, index)
@@ -69,7 +71,9 @@ def _kind(word: TreeWord) -> Kind | None:
     text = word.text.lower()
     if word.part_of_speech == "PROPN":
         is_title = word.dependency == "nmod:desc"
-        return None if is_title or text in MONTHS or text in WEEKDAYS or text in COUNTRY_OF_ADJECTIVE else "name"
+        return (
+            None if is_title or text in MONTHS or text in WEEKDAYS or text in COUNTRY_OF_ADJECTIVE else "name"
+        )
     if word.part_of_speech == "PRON":
         return "pronoun" if text in PRONOUNS else None
     if word.part_of_speech == "ADJ" and text in COUNTRY_OF_ADJECTIVE and word.dependency != "compound":
@@ -90,7 +94,9 @@ def _may_be_in_name(words: Sequence[TreeWord], index: int) -> bool:
 def _is_part_of_head(words: Sequence[TreeWord], index: int) -> bool:
     word, head = words[index], words[words[index].head]
     between = words[min(index, word.head) : max(index, word.head) + 1]
-    return word.dependency in _NAME_PARTS and all(_kind(other) == _kind(head) == _kind(word) for other in between)
+    return word.dependency in _NAME_PARTS and all(
+        _kind(other) == _kind(head) == _kind(word) for other in between
+    )
 
 
 def _extent(words: Sequence[TreeWord], head: int) -> tuple[int, int]:
@@ -98,7 +104,9 @@ def _extent(words: Sequence[TreeWord], head: int) -> tuple[int, int]:
     first = last = head
     while first > 0 and first <= words[first - 1].head <= head and _is_part_of_head(words, first - 1):
         first -= 1
-    while last + 1 < len(words) and first <= words[last + 1].head <= last and _is_part_of_head(words, last + 1):
+    while (
+        last + 1 < len(words) and first <= words[last + 1].head <= last and _is_part_of_head(words, last + 1)
+    ):
         last += 1
     return first, last
 

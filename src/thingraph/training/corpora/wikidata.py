@@ -36,7 +36,24 @@ _REGIONAL_ADJECTIVE = re.compile(r"(\w+ )?(Europe|Afric|Asi|Americ|Californi|Rom
 _SELDOM_LABELLED = ("homeLocation", "location")
 
 # FewRel's ends are often of another type than these properties' domains, or state the fact only by hint.
-_UNRELIABLE_IN_FEWREL = frozenset("P17 P131 P150 P276 P463 P740 P937 P127 P178 P800 P58 P6 P241 P1346".split())
+_UNRELIABLE_IN_FEWREL = frozenset(
+    [
+        "P17",
+        "P131",
+        "P150",
+        "P276",
+        "P463",
+        "P740",
+        "P937",
+        "P127",
+        "P178",
+        "P800",
+        "P58",
+        "P6",
+        "P241",
+        "P1346",
+    ]
+)
 
 
 def _predicates(wikidata_property: str) -> list[tuple[str, bool]]:
@@ -49,7 +66,9 @@ def _predicates(wikidata_property: str) -> list[tuple[str, bool]]:
 
 
 def _documents(path: Path, recall: float) -> Iterator[Example]:
-    recalls = dict.fromkeys(_PROPERTIES, recall) | dict.fromkeys(_SELDOM_LABELLED, recall / 2) | UNRELATED_NOUNS
+    recalls = (
+        dict.fromkeys(_PROPERTIES, recall) | dict.fromkeys(_SELDOM_LABELLED, recall / 2) | UNRELATED_NOUNS
+    )
     coverage = Coverage(exact=(NAME, DATE), complete=(NAME, DATE), linked=(NAME,), recall=recalls)
     for record in json.loads(read_text(path)):
         text, spans = join_tokens(chain.from_iterable(record["sents"]))

@@ -58,7 +58,13 @@ _CATEGORY_UNDER_SENSE = {
 }
 _SEMCOR_NAMES = {"person": "Person", "group": "Organization", "location": "Place"}
 _SEMCOR_TAGGED = ("NN", "VB")
-_MASC_GAPS = {"NO_BREAK": "", "SPACE_BREAK": " ", "SENTENCE_BREAK": " ", "LINE_BREAK": " ", "PARAGRAPH_BREAK": "\n\n"}
+_MASC_GAPS = {
+    "NO_BREAK": "",
+    "SPACE_BREAK": " ",
+    "SENTENCE_BREAK": " ",
+    "LINE_BREAK": " ",
+    "PARAGRAPH_BREAK": "\n\n",
+}
 _EXCERPT_WORDS = 120
 
 
@@ -82,7 +88,9 @@ class WordNet:
                     self.synsets[part + fields[0]] = _Synset(int(fields[1]), lemmas, hypernyms, gloss)
         rows = map(str.split, read_text(folder / "index.sense.gz").splitlines())
         self._synset_of_sense = {key: key.partition("%")[2][0] + offset for key, offset, *_ in rows}
-        self._anchors = {self._synset_of_sense[key]: category for key, category in _CATEGORY_UNDER_SENSE.items()}
+        self._anchors = {
+            self._synset_of_sense[key]: category for key, category in _CATEGORY_UNDER_SENSE.items()
+        }
 
     def category(self, synset: str) -> str:
         level = [synset] if synset[0] == "1" else []
@@ -145,7 +153,9 @@ def masc(path: Path) -> Iterator[Example]:
         for member in archive:
             if member.name.endswith(".xml") and (file := archive.extractfile(member)):
                 for words in _masc_excerpts(ElementTree.parse(file).getroot()):
-                    parts = [part for word in words for part in (_MASC_GAPS[word["break_level"]], word["text"])]
+                    parts = [
+                        part for word in words for part in (_MASC_GAPS[word["break_level"]], word["text"])
+                    ]
                     edges = list(accumulate(map(len, parts)))
                     categories = [category_of_sense.get(word.get("sense", ""), "") for word in words]
                     yield _example("".join(parts), map(Span, edges[::2], edges[1::2]), categories)

@@ -14,7 +14,9 @@ FOLDER = Path(__file__).parents[1] / "passages"
 
 _MARK = re.compile(r"([\[{<])([^\[\]{}<>|]+)\|([a-z][a-z0-9]*)(?: (\w+))?[\]}>]")
 _KINDS: dict[str, Kind] = {"[": "name", "{": "nominal", "<": "adjective"}
-_OTHER_PRONOUNS = frozenset("himself herself itself myself mine ours theirs you your who whose".split())
+_OTHER_PRONOUNS = frozenset(
+    ["himself", "herself", "itself", "myself", "mine", "ours", "theirs", "you", "your", "who", "whose"]
+)
 _COVERAGE = Coverage(
     exact=(NAME, DATE, ADJECTIVE, TITLE, PRONOUN),
     complete=(NAME, DATE, ADJECTIVE, TITLE),
@@ -39,7 +41,11 @@ def passages(path: Path) -> Iterator[Example]:
             kind = _KINDS[bracket]
             if types.get(key) == "Date":
                 kind = "date"
-            elif text.lower() in PRONOUNS and text != "US" and not (own_type and text.istitle() and text != "I"):
+            elif (
+                text.lower() in PRONOUNS
+                and text != "US"
+                and not (own_type and text.istitle() and text != "I")
+            ):
                 kind = "pronoun"
             draft.mention(key, span, kind, types.get(key, "Country" if kind == "adjective" else ""))
         for subject, predicate, target, *past in filter(None, map(str.split, facts.split(";"))):

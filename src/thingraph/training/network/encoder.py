@@ -65,7 +65,9 @@ class Encoder(nn.Module):
 
     def forward(self, ids: Tensor, shapes: Tensor, positions: Tensor, mask: Tensor | None = None) -> Tensor:
         """Pieces, [rows, length], to states, [rows, length, width]. The mask parts windows that share a row."""
-        states: Tensor = self.dropout(self.norm(self.pieces(ids) + self.shapes(shapes) + self.positions(positions)))
+        states: Tensor = self.dropout(
+            self.norm(self.pieces(ids) + self.shapes(shapes) + self.positions(positions))
+        )
         for layer in self.layers:
             states = layer(states, mask)
         return states

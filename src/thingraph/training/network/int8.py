@@ -62,7 +62,9 @@ class Int8Linear(nn.Module):
 
     def forward(self, input: Tensor) -> Tensor:
         step, zero = torch.tensor(self.step), torch.tensor(self.zero, dtype=torch.uint8)
-        integers = torch.onnx.ops.symbolic("QuantizeLinear", (input, step, zero), dtype=torch.uint8, shape=input.shape)
+        integers = torch.onnx.ops.symbolic(
+            "QuantizeLinear", (input, step, zero), dtype=torch.uint8, shape=input.shape
+        )
         return torch.onnx.ops.symbolic(
             "com.microsoft::MatMulIntegerToFloat",
             (integers, self.weight, step, self.scale, zero, None, self.bias),

@@ -106,13 +106,22 @@ class FloatNetwork:
     @torch.inference_mode()
     def read_words(self, pieces: Pieces) -> WordReading:
         with self.network.autocast():
-            words = self.network.encode(PackedPieces(*(part.to(self.network.device) for part in pack(pieces))))
+            words = self.network.encode(
+                PackedPieces(*(part.to(self.network.device) for part in pack(pieces)))
+            )
             dependencies = self.network.word_head.name_arcs(words.states, words.heads).argmax(dim=1)
-        parts = (words.tags.float().log_softmax(1), words.categories.float().softmax(1), words.heads, dependencies)
+        parts = (
+            words.tags.float().log_softmax(1),
+            words.categories.float().softmax(1),
+            words.heads,
+            dependencies,
+        )
         return WordReading(words.states, *(part.numpy(force=True) for part in parts))
 
     @torch.inference_mode()
-    def read_mentions(self, words: WordReading, mentions: Ints, candidates: Ints, features: Ints) -> MentionReading:
+    def read_mentions(
+        self, words: WordReading, mentions: Ints, candidates: Ints, features: Ints
+    ) -> MentionReading:
         with self.network.autocast():
             inputs = self._tensors(words.heads, mentions, candidates, features)
             states, anchors, types, links = self.network.mention_head(words.states, *inputs)

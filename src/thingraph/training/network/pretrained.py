@@ -65,7 +65,10 @@ def load_pretrained(
         state[f"norm.{kind}"] = source[f"embeddings.LayerNorm.{kind}"]
         for index in range(architecture.layer_count):
             ours, theirs = f"layers.{index}", f"encoder.layer.{index}"
-            state |= {f"{ours}.{part}.{kind}": source[f"{theirs}.{name}.{kind}"] for part, name in _LAYER_PARTS.items()}
+            state |= {
+                f"{ours}.{part}.{kind}": source[f"{theirs}.{name}.{kind}"]
+                for part, name in _LAYER_PARTS.items()
+            }
             state[f"{ours}.query_key_value.{kind}"] = torch.cat(
                 [source[f"{theirs}.attention.self.{name}.{kind}"] for name in ("query", "key", "value")]
             )

@@ -1,0 +1,30 @@
+"""Turns a model folder into an extractor."""
+
+import os
+from pathlib import Path
+
+from tokenizers import Tokenizer
+
+from thingraph.extraction.extractor import DEFAULT_THRESHOLD, Extractor
+from thingraph.extraction.findings import Finder
+from thingraph.extraction.model_folder import DEFAULT_MODEL, TOKENIZER_FILE, read_config
+from thingraph.extraction.pieces import Speller
+from thingraph.extraction.runtime import Int8Network
+from thingraph.ontology.vocabulary import Vocabulary
+
+
+def load(
+    path: str | os.PathLike[str] | None = None,
+    *,
+    threshold: float = DEFAULT_THRESHOLD,
+    jobs: int | None = None,
+) -> Extractor:
+    """Loads a model folder, by default the one in this package.
+
+    Facts that score under `threshold` are left out. `jobs` is the number of cores to use, by default all.
+    """
+    folder = DEFAULT_MODEL if path is None else Path(path)
+    config = read_config(folder)
+    speller = Speller(Tokenizer.from_file(str(folder / TOKENIZER_FILE)))
+    finder = Finder(Int8Network(folder), speller, Vocabulary(config.types, config.predicates))
+    return Extractor(finder, threshold=threshold, jobs=jobs)

@@ -1,0 +1,62 @@
+"""How the joint network learns: from partial labels, and from a teacher where it has one."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from thingraph.training import losses
+from thingraph.training.batches import Batches
+from thingraph.training.network.int8 import Linear
+from thingraph.training.network.joint import JointNetwork
+
+_WARM_UP_SHARE = 0.06
+_ROUNDING_SHARE = 0.1
+_WEIGHT_DECAY = 0.01
+
+
+class Rates(NamedTuple):
+    encoder: float
+    heads: float
+
+
+class JointLesson:
+    def __init__(
+        self,
+        network: JointNetwork,
+        batches: Batches,
+        *,
+        rates: Rates,
+        assess: Callable[[], dict[str, float]],
+        teacher: JointNetwork | None = None,
+    ) -> None:
+        self.network, self.batches, self.assess = network, batches, assess
+        self._rates, self._teacher = rates, teacher
+        self._linears = [module for module in network.modules() if isinstance(module, Linear)]
+        shapes = network.encoder.shapes.weight
+        pretrained = [parameter for parameter in network.encoder.parameters() if parameter is not shapes]
+        heads = [
+            parameter for name, parameter in network.named_parameters() if not name.startswith("encoder.")
+        ]
+        groups = [{"params": pretrained}, {"params": [*heads, shapes]}]
+        self.optimizer = torch.optim.AdamW(
+            groups, betas=(0.9, 0.98), eps=1e-6, weight_decay=_WEIGHT_DECAY, fused=True
+        )
+
+    def prepare(self, progress: float) -> None:
+        """The rate rises, then falls to zero. The last steps train under int8's rounding."""
+        share = min(progress / _WARM_UP_SHARE, (1 - progress) / (1 - _WARM_UP_SHARE))
+        for group, rate in zip(self.optimizer.param_groups, self._rates, strict=True):
+            group["lr"] = rate * share
+        for linear in self._linears:
+            linear.rounds = progress > 1 - _ROUNDING_SHARE
+
+    def losses(self, batch: losses.TensorBatch) -> dict[str, Tensor]:
+        logits = losses.run(self.network, batch.pieces, batch)
+        parts = losses.label_losses(logits, batch)
+        if self._teacher is not None:
+            with torch.no_grad():
+                taught = losses.run(self._teacher, batch.teacher_pieces[0], batch)
+            parts |= losses.teacher_losses(logits, taught, batch)
+        return {name: loss / self.batches.batch_words for name, loss in parts.items()}
