@@ -32,6 +32,11 @@ class Entity(Struct, frozen=True, omit_defaults=True, gc=False):
     mentions: tuple[Mention, ...]
     value: str | None = None
 
+    def aliases(self) -> list[str]:
+        """The other names that the text gives it."""
+        names = (" ".join(mention.text.split()) for mention in self.mentions if mention.kind == "name")
+        return [name for name in dict.fromkeys(names) if name != self.name]
+
 
 class Relation(Struct, frozen=True, omit_defaults=True, gc=False):
     """An edge between two entity ids. `past` means that the text says it no longer holds."""
@@ -73,6 +78,15 @@ class Document(Struct, frozen=True, omit_defaults=True, gc=False):
     relations: tuple[Relation, ...]
     words: tuple[Word, ...] | None = None
     source: Source | None = None
+
+    def facts(self) -> list[tuple[Entity, Relation, Entity]]:
+        """Each relation between its subject and its object."""
+        entities = {entity.id: entity for entity in self.entities}
+        return [(entities[each.subject], each, entities[each.object]) for each in self.relations]
+
+    def evidence(self, relation: Relation) -> str:
+        """The sentences that state a relation, on one line."""
+        return " … ".join(" ".join(self.text[span.start : span.end].split()) for span in relation.evidence)
 
 
 class MarkedPair(Struct, frozen=True, gc=False):

@@ -1,0 +1,165 @@
+"""The one mapping from a document to RDF. Every RDF format and the store are made from `quads`."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from hashlib import blake2b
+from urllib.parse import quote
+
+import msgspec
+from pyoxigraph import Literal, NamedNode, Quad
+
+from thingraph.document import Document, Entity, Relation
+from thingraph.ontology.predicates import PREDICATES, SEMEVAL_PREDICATES
+from thingraph.ontology.types import ROOTS, TYPES, VALUE_TYPES
+from thingraph.writing.namespaces import PREFIXES
+
+_Triple = tuple[NamedNode, NamedNode, NamedNode | Literal]
+
+_PREDICATES = {predicate.name: predicate for predicate in PREDICATES}
+_CLASS_OF_CATEGORY = {category: root for root, category in ROOTS.items()}
+_ISO_DATE = re.compile(r"[0-9]{4}(-[0-9]{2}){0,2}")
+_DATATYPE_OF_LENGTH = {4: "gYear", 7: "gYearMonth", 10: "date"}
+
+
+@lru_cache(maxsize=1024)
+def term(prefix: str, name: str) -> NamedNode:
+    return NamedNode(PREFIXES[prefix] + quote(name, safe=""))
+
+
+_A, _SOURCE = term("rdf", "type"), term("prov", "hadPrimarySource")
+
+
+def document_node(document: Document) -> NamedNode:
+    """Named by its content, since ids such as "0" and "e1" repeat when the output of two runs is joined."""
+    content = (document.id, document.text, [(entity.id, entity.name) for entity in document.entities])
+    digest = blake2b(msgspec.json.encode(content), digest_size=10).hexdigest()
+    return NamedNode(f"urn:thingraph:document:{digest}")
+
+
+def entity_node(home: NamedNode, entity: Entity) -> NamedNode:
+    """The node of an entity of the document whose node is `home`."""
+    return NamedNode(f"{home.value}#{quote(entity.id, safe='')}")
+
+
+def node_entities(document: Document) -> list[Entity]:
+    """The entities that get a node. Dates and job titles are literals, unless a fact is about them."""
+    subjects = {relation.subject for relation in document.relations}
+    return [each for each in document.entities if each.type not in VALUE_TYPES or each.id in subjects]
+
+
+def fact_terms(subject: Entity, name: str, target: Entity) -> tuple[NamedNode, Literal | None]:
+    """A fact's property, and its object where that is a literal and not the target's node."""
+    return _predicate(subject, name, target), _literal(name, target)
+
+
+def quads(document: Document, home: NamedNode, graph: NamedNode | None = None) -> list[Quad]:
+    """A well-formed document's statements, grouped by subject. `home` is its node and starts all others."""
+    return [Quad(*triple, graph) for triple in _triples(document, home)]
+
+
+def _triples(document: Document, home: NamedNode) -> Iterator[_Triple]:
+    yield home, _A, term("tg", "Document")
+    yield home, term("dcterms", "identifier"), Literal(document.id)
+    if document.source:
+        for field, value in msgspec.to_builtins(document.source).items():
+            yield home, term("tg", field), Literal(value)
+
+    entities = {entity.id: entity for entity in node_entities(document)}
+    nodes = {key: entity_node(home, entity) for key, entity in entities.items()}
+    classes = {key: _classes(entity) for key, entity in entities.items()}
+    asserted: dict[str, list[_Triple]] = {key: [] for key in entities}
+    statements: list[_Triple] = []
+    for subject, relation, target in document.facts():
+        predicate, literal = fact_terms(subject, relation.predicate, target)
+        if predicate == term("schema", relation.predicate):
+            row = _PREDICATES[relation.predicate]
+            for end, demanded in ((subject, row.subject_types), (target, row.object_types)):
+                if demanded:
+                    classes[end.id] |= _narrowed(end, demanded)
+        triple = nodes[subject.id], predicate, literal or nodes[target.id]
+        if not relation.past:
+            asserted[subject.id].append(triple)
+        statements += _statement(home, relation, triple)
+
+    for key, entity in entities.items():
+        node = nodes[key]
+        yield from ((node, _A, each) for each in classes[key])
+        yield node, term("schema", "name"), Literal(entity.name)
+        yield from ((node, term("schema", "alternateName"), Literal(alias)) for alias in entity.aliases())
+        yield from asserted[key]
+        yield node, _SOURCE, home
+    yield from statements
+    for span in sorted({span for relation in document.relations for span in relation.evidence}):
+        node = _evidence_node(home, span.start, span.end)
+        yield node, term("prov", "value"), Literal(document.text[span.start : span.end])
+        yield node, term("nif", "beginIndex"), Literal(span.start)
+        yield node, term("nif", "endIndex"), Literal(span.end)
+        yield node, term("prov", "wasQuotedFrom"), home
+
+
+def _statement(home: NamedNode, relation: Relation, triple: _Triple) -> Iterator[_Triple]:
+    """Describes a fact without asserting it, so one that has ended can be told here and nowhere else."""
+    parts = (relation.subject, relation.predicate, relation.object)
+    node = NamedNode(f"{home.value}#{'/'.join(quote(part, safe='') for part in parts)}")
+    yield node, _A, term("rdf", "Statement")
+    for role, part in zip(("subject", "predicate", "object"), triple, strict=True):
+        yield node, term("rdf", role), part
+    score = Literal(f"{relation.score:.3f}", datatype=term("xsd", "decimal"))
+    yield node, term("itsrdf", "taConfidence"), score
+    if relation.past:
+        yield node, term("tg", "past"), Literal(True)
+    for span in relation.evidence:
+        yield node, term("prov", "wasDerivedFrom"), _evidence_node(home, span.start, span.end)
+    yield node, _SOURCE, home
+
+
+def _evidence_node(home: NamedNode, start: int, end: int) -> NamedNode:
+    return NamedNode(f"{home.value}#char={start},{end}")
+
+
+def _predicate(subject: Entity, name: str, target: Entity) -> NamedNode:
+    """Schema.org's property where the fact is within its domain and range."""
+    if name in SEMEVAL_PREDICATES.values():
+        return term("tg", name)
+    row = _PREDICATES.get(name)
+    if row is None or _role(subject) not in row.subjects or _role(target) not in row.objects:
+        return term("user", name)
+    # "The 1860s" is not a schema:Date.
+    return term("tg" if target.type == "Date" and not _typed_date(target) else "schema", name)
+
+
+def _role(entity: Entity) -> str:
+    return entity.type if entity.type in VALUE_TYPES else entity.category
+
+
+def _literal(predicate: str, target: Entity) -> Literal | None:
+    if target.type in VALUE_TYPES or predicate == "award":
+        return _typed_date(target) or Literal(target.name)
+    return None
+
+
+def _typed_date(entity: Entity) -> Literal | None:
+    if entity.type != "Date" or not entity.value or not _ISO_DATE.fullmatch(entity.value):
+        return None
+    return Literal(entity.value, datatype=term("xsd", _DATATYPE_OF_LENGTH[len(entity.value)]))
+
+
+def _lineage(name: str | None) -> list[str]:
+    return [name, *_lineage(TYPES[name])] if name in TYPES else []
+
+
+def _classes(entity: Entity) -> dict[NamedNode, None]:
+    """The type with its ancestors, in order, so that a query for Place finds a City without a reasoner."""
+    own = [] if entity.type in TYPES else [term("user", entity.type)]
+    names = [*_lineage(entity.type), _CLASS_OF_CATEGORY.get(entity.category, "Thing")]
+    # schema:Date is a datatype, so no node is one.
+    return dict.fromkeys(own + [term("schema", name) for name in names if name != "Date"])
+
+
+def _narrowed(entity: Entity, demanded: tuple[str, ...]) -> dict[NamedNode, None]:
+    """The classes to add where a predicate demands one of `demanded` from the entity's category."""
+    lineage = _lineage(demanded[0])
+    if ROOTS[lineage[-1]] != entity.category or set(demanded) & set(_lineage(entity.type)):
+        return {}
+    return dict.fromkeys(term("schema", name) for name in lineage)
