@@ -1,1 +1,1 @@
-"""Labelled formats to documents."""
+"""Labelled formats to documents, and back."""

@@ -1,17 +1,24 @@
-"""Joins the tokens of a tokenised format into text, as a person would have typed it."""
+"""Lines and tokens, which most labelled formats are made of."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from thingraph.document import Span
 
-_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "``": '"', "''": '"'}
+_BRACKETS = {
+    "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}", "``": '"', "''": '"',
+}  # fmt: skip
 _CLINGS_LEFT = re.compile(r"[-.,;:!?%)\]”]|(?i:['’](?:s|re|ve|ll|d|m)|n['’]t)")
 _CLINGS_RIGHT = frozenset("([$-“")
 
 
+def numbered_lines(content: str) -> Iterator[tuple[int, str]]:
+    """`str.splitlines` would also end a line at characters that a token may hold."""
+    return enumerate(re.split(r"\r\n?|\n", content), 1)
+
+
 def join_tokens(tokens: Iterable[str]) -> tuple[str, list[Span]]:
-    """The text, and where each token is in it."""
+    """The text as a person would have typed it, and where each token is in it."""
     parts: list[str] = []
     spans: list[Span] = []
     length, needs_space, in_quotation = 0, False, False

@@ -27,6 +27,10 @@ class Counts(NamedTuple):
         return 100 * self.right / max(self.predicted, 1)
 
     @property
+    def recall(self) -> float:
+        return 100 * self.right / max(self.labelled, 1)
+
+    @property
     def f1(self) -> float:
         return 200 * self.right / max(self.predicted + self.labelled, 1)
 
