@@ -1,0 +1,1 @@
+"""The model and a store, over HTTP. It needs the `serve` extra."""
