@@ -1,19 +1,17 @@
 """`thingraph extract`."""
 
 import argparse
-import sys
 
-from thingraph.cli.options import add_input_options, add_model_options, input_documents, load_model
+from thingraph.cli.options import add_input_options, add_model_options, add_output_options
+from thingraph.cli.pipeline import run_pipeline
 from thingraph.writing.formats import FORMATS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_options(parser)
+    add_output_options(parser, FORMATS)
     add_model_options(parser)
-    parser.add_argument("--format", choices=FORMATS, default="jsonl")
 
 
-def run(arguments: argparse.Namespace) -> None:
-    write = FORMATS[arguments.format].write
-    assert write
-    sys.stdout.buffer.writelines(write(load_model(arguments).extract_many(input_documents(arguments))))
+def run(arguments: argparse.Namespace) -> int:
+    return run_pipeline(arguments, FORMATS, lambda extractor: extractor.extract_many)

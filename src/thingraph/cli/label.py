@@ -1,19 +1,17 @@
 """`thingraph label`."""
 
 import argparse
-import sys
 
-from thingraph.cli.options import add_input_options, add_model_options, input_documents, load_model
-from thingraph.writing.formats import FORMATS
+from thingraph.cli.options import add_input_options, add_model_options, add_output_options
+from thingraph.cli.pipeline import run_pipeline
+from thingraph.writing.formats import WORD_FORMATS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_options(parser)
-    add_model_options(parser)
-    parser.add_argument("--format", choices=FORMATS, default="jsonl")
+    add_output_options(parser, WORD_FORMATS)
+    add_model_options(parser, has_threshold=False)
 
 
-def run(arguments: argparse.Namespace) -> None:
-    write = FORMATS[arguments.format].write
-    assert write
-    sys.stdout.buffer.writelines(write(load_model(arguments).label_many(input_documents(arguments))))
+def run(arguments: argparse.Namespace) -> int:
+    return run_pipeline(arguments, WORD_FORMATS, lambda extractor: extractor.label_many)

@@ -2,10 +2,14 @@
 
 import argparse
 import logging
+import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
+from thingraph.cli.progress import Progress
 from thingraph.errors import ThingraphError
 
 # Each is a module here with `add_arguments(parser)` and `run(arguments)`, imported only when it is asked for.
@@ -21,23 +25,75 @@ _COMMANDS = {
     "convert": "change the format of labelled data or saved documents",
     "reproduce": "regenerate a paper's tables and figures",
 }
+# The statuses that a shell gives to a program ended by these signals.
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_logger = logging.getLogger("thingraph")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"thingraph: {message} (see {self.prog} --help)\n")
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        message = record.getMessage()
+        if record.levelno >= logging.WARNING:
+            # A file's name or an id may hold a line break or a terminal's escape code.
+            message = "thingraph: " + _CONTROL.sub(lambda match: repr(match[0])[1:-1], message)
+        Progress.erase()
+        print(message, file=sys.stderr)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    argv = sys.argv[1:] if argv is None else argv
-    parser = argparse.ArgumentParser(prog="thingraph", description="English text to a knowledge graph.")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    messages = _Messages()
+    _logger.addHandler(messages)
+    _logger.setLevel(logging.INFO)
+    try:
+        status = _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+        return status
+    except ThingraphError as error:
+        _logger.error("%s", error)
+    except BrokenPipeError:
+        _drop_output()
+        return _PIPE_CLOSED
+    except OSError as error:
+        _logger.error("%s%s", f"{error.filename}: " if error.filename else "", error.strerror or error)
+        _drop_output()
+    except MemoryError:
+        _logger.error("out of memory")
+    except KeyboardInterrupt:
+        _logger.error("interrupted")
+        return _INTERRUPTED
+    finally:
+        _logger.removeHandler(messages)
+    return 1
+
+
+def _run(argv: list[str]) -> int:
+    parser = _Parser(prog="thingraph", description="English text to a knowledge graph.")
+    parser.add_argument("--version", action="store_true", help="print the version and exit")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     for name, summary in _COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         if name in argv[:1]:
             module = import_module(f"thingraph.cli.{name}")
             module.add_arguments(command)
-            command.set_defaults(run=module.run)
-    arguments = parser.parse_args(argv)
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("thingraph").setLevel(logging.INFO)
+            # Intermixed, so that inputs may stand on both sides of an option.
+            arguments = command.parse_intermixed_args(argv[1:], argparse.Namespace(command=name))
+            return int(module.run(arguments) or 0)
+    if not parser.parse_args(argv).version:
+        parser.print_help(sys.stderr)
+        return 2
+    print("thingraph", import_module("importlib.metadata").version("thingraph"))
+    return 0
+
+
+def _drop_output() -> None:
+    """Python flushes standard output once more as it exits, and would report the same failure again."""
     try:
-        return int(arguments.run(arguments) or 0)
-    except ThingraphError as error:
-        print(f"thingraph: {error}", file=sys.stderr)
-        return 1
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

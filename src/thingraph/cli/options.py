@@ -1,23 +1,43 @@
 """The options that several commands share."""
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
-from thingraph.document import Document
 from thingraph.extraction.extractor import DEFAULT_THRESHOLD, Extractor
 from thingraph.extraction.loading import load
-from thingraph.reading.inputs import read_documents
+from thingraph.reading.formats import INPUT_FORMATS
 
 
-def add_model_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--model", type=Path, metavar="DIR", help="a model folder (default: the built-in one)"
+def positive_int(value: str) -> int:
+    if not value.isdecimal() or int(value) < 1:
+        raise argparse.ArgumentTypeError(f"must be a whole number of at least 1, not {value!r}")
+    return int(value)
+
+
+def _score(value: str) -> float:
+    try:
+        if 0 < float(value) <= 1:
+            return float(value)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"must be a number above 0 and at most 1, not {value!r}")
+
+
+def add_model_options(parser: argparse.ArgumentParser, *, has_threshold: bool = True) -> None:
+    group = parser.add_argument_group("model")
+    group.add_argument("--model", type=Path, metavar="DIR", help="a model folder (default: the built-in one)")
+    group.add_argument(
+        "--jobs", type=positive_int, metavar="N", help="cores to use (default: all that are allowed)"
     )
-    parser.add_argument("--jobs", type=int, metavar="N", help="cores to use (default: all that are allowed)")
-    parser.add_argument(
-        "--threshold", type=float, default=DEFAULT_THRESHOLD, help="leave out facts that score under this"
-    )
+    parser.set_defaults(threshold=DEFAULT_THRESHOLD)
+    if has_threshold:
+        group.add_argument(
+            "--threshold",
+            type=_score,
+            metavar="SCORE",
+            help="leave out facts that score under this (default: %(default)s)",
+        )
 
 
 def load_model(arguments: argparse.Namespace) -> Extractor:
@@ -25,12 +45,32 @@ def load_model(arguments: argparse.Namespace) -> Extractor:
 
 
 def add_input_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "inputs", nargs="*", metavar="INPUT", help="a file, a folder, or - for standard input"
+    group = parser.add_argument_group("input")
+    group.add_argument("inputs", nargs="*", metavar="INPUT", help="a file, a folder, or - for standard input")
+    group.add_argument("--text", action="append", default=[], help="a text to read; may be repeated")
+    group.add_argument("--text-column", metavar="NAME", help="the column or field of a table's texts")
+    group.add_argument("--id-column", metavar="NAME", help="the column or field of a table's ids")
+    group.add_argument(
+        "--input-format",
+        choices=INPUT_FORMATS,
+        metavar="F",
+        help="read every input as one of: %(choices)s (default: by extension, else by content)",
     )
-    parser.add_argument("--text", action="append", default=[], help="a text to read; may be repeated")
 
 
-def input_documents(arguments: argparse.Namespace) -> Iterator[Document]:
-    yield from (Document(f"text-{number}", text, (), ()) for number, text in enumerate(arguments.text, 1))
-    yield from read_documents(arguments.inputs)
+def add_output_options(parser: argparse.ArgumentParser, formats: Iterable[str]) -> None:
+    group = parser.add_argument_group("output")
+    group.add_argument(
+        "--format",
+        choices=list(formats),
+        type=str.lower,
+        metavar="F",
+        help="one of: %(choices)s (default: by the extension of -o, else table)",
+    )
+    group.add_argument(
+        "-o",
+        "--output",
+        type=lambda name: None if name == "-" else Path(name),
+        metavar="PATH",
+        help="write here, whole or not at all; a stopped run goes on when it is started again",
+    )

@@ -1,24 +1,85 @@
-"""Turns a file's bytes into text."""
+"""Turns bytes into text: UTF-8 or UTF-16, with or without a mark, and else Windows-1252."""
 
-import gzip
+import json
+import re
+from collections.abc import Iterator
+from functools import partial
+from io import BufferedReader, TextIOWrapper
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from thingraph.errors import InputError
+from thingraph.reading.limits import DOCUMENT_BYTES, FILE_BYTES, check_size
+from thingraph.reading.streams import read_whole, unpacked
+
+_CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_SAMPLE = 4096
+_MOST_CONTROL_SHARE = 0.05
+# What UTF-8's accented letters and curly quotes look like in Windows-1252.
+_UTF_8_INSIDE = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def is_binary(start: bytes) -> bool:
+    sample = start[:_SAMPLE].decode(json.detect_encoding(start), errors="replace")
+    strange = len(_CONTROL.findall(sample))
+    return strange > max(2, _MOST_CONTROL_SHARE * len(sample)) or bool(strange and "\0" in sample[:16])
+
+
+def to_text(content: bytes, declared: str | None = None) -> str:
+    """`declared` is what a page or a message says of itself. It is often wrong, so valid UTF-8 wins."""
+    # Statistical detectors misread short texts. This one looks only at marks and at zero bytes.
+    encoding = json.detect_encoding(content)
+    try:
+        return content.decode(encoding)
+    except UnicodeDecodeError as error:
+        if encoding != "utf-8" or (not declared and _UTF_8_INSIDE.search(content)):
+            name = encoding.upper().removesuffix("-SIG")
+            raise InputError(f"the {name} text is damaged at byte {error.start:,}") from error
+    try:
+        return content.decode(declared or "cp1252")
+    except UnicodeDecodeError as error:
+        raise InputError(f"not text in UTF-8, UTF-16 or {declared or 'Windows-1252'}") from error
+
+
+def decode_lines(stream: BufferedReader) -> Iterator[str | InputError]:
+    """Each line with its end, or the reason why that line cannot be read."""
+    encoding = json.detect_encoding(stream.peek(4))
+    # Latin-1 keeps the bytes, so that a damaged line spoils no other.
+    is_narrow = encoding.startswith("utf-8")
+    lines = TextIOWrapper(stream, "latin-1" if is_narrow else encoding, newline="")
+    try:
+        for line in iter(partial(lines.readline, DOCUMENT_BYTES + 1), ""):
+            check_size(len(line), DOCUMENT_BYTES)
+            try:
+                yield to_text(line.encode("latin-1")) if is_narrow and not line.isascii() else line
+            except InputError as error:
+                yield error
+    finally:
+        # The stream is the caller's to close.
+        if not stream.closed:
+            lines.detach()
+
+
+def without_surrogates(text: str) -> str:
+    """Half an emoji, as a cut post or a file's name may hold, cannot be written in any format."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def decode(content: bytes, origin: str) -> str:
-    # Left to guess freely, it reads short Windows-1252 text as Windows-1250.
-    best = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if best is None or "\0" in str(best):
-        raise InputError(f"{origin}: not text in UTF-8, UTF-16 or Windows-1252")
-    return str(best)
+    """Content that should be text. An error names its origin."""
+    try:
+        if is_binary(content):
+            raise InputError("a binary file, not text")
+        return to_text(content)
+    except InputError as error:
+        raise InputError(f"{origin}: {error}") from error
 
 
 def read_text(path: Path) -> str:
+    """A whole text file, which may be gzipped."""
     try:
-        content = path.read_bytes()
-        return decode(gzip.decompress(content) if path.suffix == ".gz" else content, str(path))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror or error}") from error
+        with path.open("rb") as file:
+            content = read_whole(unpacked(file), FILE_BYTES)
+    except (OSError, InputError) as error:
+        raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
+    return decode(content, str(path))
