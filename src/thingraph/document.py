@@ -1,8 +1,12 @@
 """The one data model. Offsets count code points in `Document.text`, end exclusive."""
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
+
+if TYPE_CHECKING:
+    from networkx import MultiDiGraph
+    from pandas import DataFrame
 
 Kind = Literal["name", "nominal", "pronoun", "adjective", "date"]
 
@@ -87,6 +91,25 @@ class Document(Struct, frozen=True, omit_defaults=True, gc=False):
     def evidence(self, relation: Relation) -> str:
         """The sentences that state a relation, on one line."""
         return " … ".join(" ".join(self.text[span.start : span.end].split()) for span in relation.evidence)
+
+    # These import what they call, since it imports this module.
+
+    def to_networkx(self) -> "MultiDiGraph[str]":
+        """The graph, with entity ids as nodes and predicates as edge keys."""
+        from thingraph.integrations.frames import to_networkx
+
+        return to_networkx(self)
+
+    def to_pandas(self) -> "DataFrame":
+        """A row for each fact."""
+        from thingraph.integrations.frames import to_pandas
+
+        return to_pandas(self)
+
+    def _repr_html_(self) -> str:
+        from thingraph.integrations.notebook import notebook_html
+
+        return notebook_html(self)
 
 
 class MarkedPair(Struct, frozen=True, gc=False):

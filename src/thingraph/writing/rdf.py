@@ -1,4 +1,4 @@
-"""The one mapping from a document to RDF. Every RDF format and the store are made from `quads`."""
+"""The one mapping from a document to RDF. Every RDF format and the store are made from `triples`."""
 
 import re
 from collections.abc import Iterator
@@ -7,14 +7,15 @@ from hashlib import blake2b
 from urllib.parse import quote
 
 import msgspec
-from pyoxigraph import Literal, NamedNode, Quad
+from pyoxigraph import Literal, NamedNode
 
 from thingraph.document import Document, Entity, Relation
 from thingraph.ontology.predicates import PREDICATES, SEMEVAL_PREDICATES
+from thingraph.ontology.schema import schema_terms
 from thingraph.ontology.types import ROOTS, TYPES, VALUE_TYPES
 from thingraph.writing.namespaces import PREFIXES
 
-_Triple = tuple[NamedNode, NamedNode, NamedNode | Literal]
+Triple = tuple[NamedNode, NamedNode, NamedNode | Literal]
 
 _PREDICATES = {predicate.name: predicate for predicate in PREDICATES}
 _CLASS_OF_CATEGORY = {category: root for root, category in ROOTS.items()}
@@ -53,12 +54,8 @@ def fact_terms(subject: Entity, name: str, target: Entity) -> tuple[NamedNode, L
     return _predicate(subject, name, target), _literal(name, target)
 
 
-def quads(document: Document, home: NamedNode, graph: NamedNode | None = None) -> list[Quad]:
-    """A well-formed document's statements, grouped by subject. `home` is its node and starts all others."""
-    return [Quad(*triple, graph) for triple in _triples(document, home)]
-
-
-def _triples(document: Document, home: NamedNode) -> Iterator[_Triple]:
+def triples(document: Document, home: NamedNode) -> Iterator[Triple]:
+    """A well-formed document's triples, grouped by subject. `home` is its node, and starts all others."""
     yield home, _A, term("tg", "Document")
     yield home, term("dcterms", "identifier"), Literal(document.id)
     if document.source:
@@ -68,8 +65,8 @@ def _triples(document: Document, home: NamedNode) -> Iterator[_Triple]:
     entities = {entity.id: entity for entity in node_entities(document)}
     nodes = {key: entity_node(home, entity) for key, entity in entities.items()}
     classes = {key: _classes(entity) for key, entity in entities.items()}
-    asserted: dict[str, list[_Triple]] = {key: [] for key in entities}
-    statements: list[_Triple] = []
+    asserted: dict[str, list[Triple]] = {key: [] for key in entities}
+    statements: list[Triple] = []
     for subject, relation, target in document.facts():
         predicate, literal = fact_terms(subject, relation.predicate, target)
         if predicate == term("schema", relation.predicate):
@@ -98,7 +95,7 @@ def _triples(document: Document, home: NamedNode) -> Iterator[_Triple]:
         yield node, term("prov", "wasQuotedFrom"), home
 
 
-def _statement(home: NamedNode, relation: Relation, triple: _Triple) -> Iterator[_Triple]:
+def _statement(home: NamedNode, relation: Relation, triple: Triple) -> Iterator[Triple]:
     """Describes a fact without asserting it, so one that has ended can be told here and nowhere else."""
     parts = (relation.subject, relation.predicate, relation.object)
     node = NamedNode(f"{home.value}#{'/'.join(quote(part, safe='') for part in parts)}")
@@ -145,16 +142,22 @@ def _typed_date(entity: Entity) -> Literal | None:
     return Literal(entity.value, datatype=term("xsd", _DATATYPE_OF_LENGTH[len(entity.value)]))
 
 
+@lru_cache(maxsize=1024)
 def _lineage(name: str | None) -> list[str]:
-    return [name, *_lineage(TYPES[name])] if name in TYPES else []
+    """A Schema.org class and its ancestors up to its category. Other terms, data types too, have none."""
+    if name is None or name == "Date":
+        return []
+    if name in TYPES:
+        return [name, *_lineage(TYPES[name])]
+    above = [each for parent in schema_terms().get(name, ()) for each in _lineage(parent)]
+    return [name, *(each for each in above if each != "Thing")] if above else []
 
 
 def _classes(entity: Entity) -> dict[NamedNode, None]:
     """The type with its ancestors, in order, so that a query for Place finds a City without a reasoner."""
-    own = [] if entity.type in TYPES else [term("user", entity.type)]
-    names = [*_lineage(entity.type), _CLASS_OF_CATEGORY.get(entity.category, "Thing")]
-    # schema:Date is a datatype, so no node is one.
-    return dict.fromkeys(own + [term("schema", name) for name in names if name != "Date"])
+    lineage = _lineage(entity.type)
+    own = [term("schema", name) for name in lineage] or [term("user", entity.type)]
+    return dict.fromkeys([*own, term("schema", _CLASS_OF_CATEGORY.get(entity.category, "Thing"))])
 
 
 def _narrowed(entity: Entity, demanded: tuple[str, ...]) -> dict[NamedNode, None]:

@@ -3,45 +3,71 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import groupby
+from typing import TypeVar, cast
 
 import msgspec
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, serialize
 
 from thingraph.document import Document
+from thingraph.errors import ThingraphError
 from thingraph.writing.namespaces import PREFIXES
-from thingraph.writing.rdf import document_node, quads, term
+from thingraph.writing.rdf import document_node, term, triples
 
-# With the context inline, a parser fetches nothing.
-_CONTEXT = {"@vocab": PREFIXES["schema"]} | PREFIXES
 _NATIVE: dict[str, Callable[[str], object]] = {"string": str, "integer": int, "boolean": "true".__eq__}
+_USER = PREFIXES["user"]
+
+Term = TypeVar("Term", bound=NamedNode | Literal)
 
 
-def write_turtle(documents: Iterable[Document]) -> Iterator[bytes]:
-    yield "".join(f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in PREFIXES.items()).encode()
+def write_turtle(documents: Iterable[Document], namespace: str = _USER) -> Iterator[bytes]:
+    prefixes = _prefixes(namespace)
+    yield "".join(f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in prefixes.items()).encode()
     for document in documents:
-        turtle = serialize(_one_graph(document), format=RdfFormat.TURTLE, prefixes=PREFIXES) or b""
+        turtle = serialize(_quads(document, namespace), format=RdfFormat.TURTLE, prefixes=prefixes) or b""
         # Each call declares the prefixes again, one a line.
-        yield b"\n" + turtle.split(b"\n", len(PREFIXES))[-1]
+        yield b"\n" + turtle.split(b"\n", len(prefixes))[-1]
 
 
-def write_nquads(documents: Iterable[Document]) -> Iterator[bytes]:
+def write_nquads(documents: Iterable[Document], namespace: str = _USER) -> Iterator[bytes]:
+    _prefixes(namespace)
     for document in documents:
-        home = document_node(document)
-        yield serialize(quads(document, home, graph=home), format=RdfFormat.N_QUADS) or b""
+        yield serialize(_quads(document, namespace, named=True), format=RdfFormat.N_QUADS) or b""
 
 
-def write_json_ld(documents: Iterable[Document]) -> Iterator[bytes]:
-    yield b'{"@context": ' + msgspec.json.format(msgspec.json.encode(_CONTEXT)) + b',\n"@graph": ['
+def write_json_ld(documents: Iterable[Document], namespace: str = _USER) -> Iterator[bytes]:
+    # With the context inline, a parser fetches nothing.
+    context = msgspec.json.encode({"@vocab": PREFIXES["schema"]} | _prefixes(namespace))
+    yield b'{"@context": ' + msgspec.json.format(context) + b',\n"@graph": ['
     separator = b"\n"
     for document in documents:
-        subjects = groupby(_one_graph(document), key=lambda quad: quad.subject)
+        subjects = groupby(_quads(document, namespace), key=lambda quad: quad.subject)
         yield separator + b",\n".join(msgspec.json.encode(_node_object(list(own))) for _, own in subjects)
         separator = b",\n"
     yield b"\n]}\n"
 
 
-def _one_graph(document: Document) -> list[Quad]:
-    return quads(document, document_node(document))
+def _prefixes(namespace: str) -> dict[str, str]:
+    """The prefixes with the user's own, which is checked."""
+    try:
+        NamedNode(namespace + "term")
+    except ValueError as error:
+        raise ThingraphError(f"the namespace {namespace!r} is not an absolute IRI: {error}") from error
+    if not namespace.endswith(("/", "#", ":")):
+        raise ThingraphError(f"the namespace {namespace!r} must end in /, # or :")
+    return PREFIXES | {"user": namespace}
+
+
+def _quads(document: Document, namespace: str, *, named: bool = False) -> list[Quad]:
+    def moved(part: Term) -> Term:
+        if isinstance(part, NamedNode) and part.value.startswith(_USER):
+            return cast(Term, NamedNode(namespace + part.value.removeprefix(_USER)))
+        return part
+
+    home = document_node(document)
+    statements = triples(document, home)
+    if namespace != _USER:
+        statements = ((subject, moved(predicate), moved(target)) for subject, predicate, target in statements)
+    return [Quad(*triple, home if named else None) for triple in statements]
 
 
 def _node_object(own: list[Quad]) -> dict[str, object]:
@@ -66,5 +92,7 @@ def _value_object(literal: Literal) -> object:
 
 @cache
 def _short(node: NamedNode) -> str:
-    prefix = next(prefix for prefix, iri in PREFIXES.items() if node.value.startswith(iri))
-    return f"{prefix}:{node.value.removeprefix(PREFIXES[prefix])}".removeprefix("schema:")
+    for prefix, iri in PREFIXES.items():
+        if node.value.startswith(iri):
+            return f"{prefix}:{node.value.removeprefix(iri)}".removeprefix("schema:")
+    return node.value

@@ -1,0 +1,1 @@
+"""Thin adapters to the libraries that people already use."""

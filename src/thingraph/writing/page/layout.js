@@ -1,0 +1,126 @@
+// Gives every node an x and a y, the same on every visit. An edge is about one unit long.
+
+const PIVOTS = 80, ROOM_X = 0.95, ROOM_Y = 0.5;
+
+function layOut(nodes, aspect) {
+  let seed = 1;
+  const random = () => (seed = seed * 48271 % 2147483647) / 2147483647;
+  const seen = new Set(), islands = [];
+  for (const node of nodes) {
+    if (seen.has(node)) continue;
+    const island = [...hopsFrom(node).keys()];
+    for (const member of island) seen.add(member);
+    matchDistances(island, random);
+    turnFlat(island);
+    makeRoom(island);
+    islands.push(island);
+  }
+  pack(islands.sort((a, b) => b.length - a.length), aspect);
+}
+
+// The nodes that `start` reaches, each with its distance in edges.
+function hopsFrom(start) {
+  const hops = new Map([[start, 0]]);
+  for (const [node, distance] of hops) {
+    for (const { from, to } of node.edges) {
+      const other = from === node ? to : from;
+      if (!hops.has(other)) hops.set(other, distance + 1);
+    }
+  }
+  return hops;
+}
+
+// Moves pairs of nodes toward their distance in the graph, in ever smaller steps (stress minimisation).
+// Only pairs with a pivot count, which keeps the cost linear.
+function matchDistances(island, random) {
+  const stride = Math.ceil(island.length / PIVOTS), pairs = [];
+  island.forEach((node, place) => {
+    node.x = random();
+    node.y = random();
+    for (const edge of node.edges) if (edge.from === node && edge.to !== node) pairs.push([node, edge.to, 1]);
+    if (place % stride) return;
+    for (const [other, hops] of hopsFrom(node)) if (hops > 1) pairs.push([node, other, hops]);
+  });
+  const widest = pairs.reduce((most, pair) => Math.max(most, pair[2]), 1);
+  for (let step = widest ** 2; step > 0.02; step *= 0.72) {
+    // A large prime stride visits every pair, in another order each round.
+    let place = Math.floor(random() * pairs.length);
+    for (let count = 0; count < pairs.length; count++) {
+      const [a, b, hops] = pairs[place = (place + 15485863) % pairs.length];
+      const dx = a.x - b.x, dy = a.y - b.y, distance = Math.sqrt(dx * dx + dy * dy) || 1e-6;
+      const move = Math.min(1, step / (hops * hops)) * (distance - hops) / distance / 2;
+      a.x -= dx * move; a.y -= dy * move;
+      b.x += dx * move; b.y += dy * move;
+    }
+  }
+}
+
+// Lays the island's long axis level, and enlarges an island that is too crowded for its names.
+function turnFlat(island) {
+  const mean = measure => island.reduce((sum, node) => sum + measure(node), 0) / island.length;
+  const x = mean(node => node.x), y = mean(node => node.y);
+  const xx = mean(node => (node.x - x) ** 2), yy = mean(node => (node.y - y) ** 2);
+  const angle = Math.atan2(2 * mean(node => (node.x - x) * (node.y - y)), xx - yy) / 2;
+  const scale = Math.max(1, Math.sqrt(island.length / 9 / (xx + yy || 1)));
+  const cos = Math.cos(angle) * scale, sin = Math.sin(angle) * scale;
+  for (const node of island) {
+    const dx = node.x - x, dy = node.y - y;
+    node.x = (dx * cos + dy * sin) * 1.15;
+    node.y = (dy * cos - dx * sin) * 0.9;
+  }
+}
+
+// Pushes nodes out of the flat ellipse that each other's name needs.
+function makeRoom(island) {
+  for (let round = 0, crowded = true; crowded && round < 60; round++) {
+    crowded = false;
+    island.sort((a, b) => a.x - b.x);
+    island.forEach((a, place) => {
+      for (let next = place + 1, b; (b = island[next]) && b.x - a.x < ROOM_X; next++) {
+        const dx = b.x - a.x, dy = b.y - a.y || 1e-3;
+        const squared = (dx / ROOM_X) ** 2 + (dy / ROOM_Y) ** 2;
+        if (squared > 0.95) continue;
+        const push = (1 / Math.sqrt(squared) - 1) / 2;
+        a.x -= dx * push; a.y -= dy * push;
+        b.x += dx * push; b.y += dy * push;
+        crowded = true;
+      }
+    });
+  }
+}
+
+function boundsOf(points) {
+  const box = { left: Infinity, right: -Infinity, top: Infinity, bottom: -Infinity };
+  for (const { x, y } of points) {
+    box.left = Math.min(box.left, x); box.right = Math.max(box.right, x);
+    box.top = Math.min(box.top, y); box.bottom = Math.max(box.bottom, y);
+  }
+  return { ...box, width: box.right - box.left, height: box.bottom - box.top };
+}
+
+// Drops each island, largest first, where the skyline of those before it is lowest. Lone nodes come last.
+function pack(islands, aspect) {
+  const COLUMN = 0.25;
+  const boxes = islands.map(island => {
+    const box = boundsOf(island);
+    return { island, box, columns: Math.ceil((box.width + ROOM_X) / COLUMN), height: box.height + 1.3 * ROOM_Y };
+  });
+  const connected = boxes.filter(each => each.island.length > 1), lone = boxes.slice(connected.length);
+  const sizing = connected.length ? connected : lone;
+  const area = sizing.reduce((sum, each) => sum + each.columns * COLUMN * each.height, 0);
+  const widest = boxes.reduce((most, each) => Math.max(most, each.columns), 0);
+  const skyline = new Float64Array(Math.max(widest, Math.ceil(1.1 * Math.sqrt(area * aspect) / COLUMN)));
+  for (const { island, box, columns, height } of boxes) {
+    let first = 0, top = Infinity;
+    for (let column = 0; column + columns <= skyline.length; column++) {
+      let level = 0;
+      for (let under = column; under < column + columns && level < top; under++) level = Math.max(level, skyline[under]);
+      if (level < top) [first, top] = [column, level];
+    }
+    skyline.fill(top + height, first, first + columns);
+    for (const node of island) {
+      node.x += first * COLUMN - box.left;
+      node.y += top - box.top;
+    }
+  }
+}
