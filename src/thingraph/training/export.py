@@ -5,6 +5,8 @@ The weights stand once, in a safetensors file that torch can load again. The ONN
 
 import copy
 import json
+import logging
+import warnings
 from pathlib import Path
 
 import msgspec
@@ -67,6 +69,9 @@ class _PairGraph(nn.Module):
 
 
 def export(network: JointNetwork, speller: Speller, folder: Path) -> None:
+    # The exporter remarks on torchvision's absence, and on its own use of torch.
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    warnings.filterwarnings("ignore", ".*LeafSpec", FutureWarning)
     quantised = _quantised(network)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / WEIGHTS_FILE).write_bytes(save(quantised.state_dict()))

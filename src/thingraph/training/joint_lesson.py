@@ -8,10 +8,12 @@ from torch import Tensor
 
 from thingraph.training import losses
 from thingraph.training.batches import Batches
+from thingraph.training.network.encoder import Layer
 from thingraph.training.network.int8 import Linear
 from thingraph.training.network.joint import JointNetwork
 
 _WARM_UP_SHARE = 0.06
+_SMOOTH_SHARE = 0.2
 _ROUNDING_SHARE = 0.1
 _WEIGHT_DECAY = 0.01
 
@@ -30,9 +32,11 @@ class JointLesson:
         rates: Rates,
         assess: Callable[[], dict[str, float]],
         teacher: JointNetwork | None = None,
+        starts_smooth: bool = False,
     ) -> None:
+        """`starts_smooth` is for a bounded network that is fresh from a pretrained encoder."""
         self.network, self.batches, self.assess = network, batches, assess
-        self._rates, self._teacher = rates, teacher
+        self._rates, self._teacher, self._starts_smooth = rates, teacher, starts_smooth
         self._linears = [module for module in network.modules() if isinstance(module, Linear)]
         shapes = network.encoder.shapes.weight
         pretrained = [parameter for parameter in network.encoder.parameters() if parameter is not shapes]
@@ -49,6 +53,10 @@ class JointLesson:
         share = min(progress / _WARM_UP_SHARE, (1 - progress) / (1 - _WARM_UP_SHARE))
         for group, rate in zip(self.optimizer.param_groups, self._rates, strict=True):
             group["lr"] = rate * share
+        if self._starts_smooth:
+            for layer in self.network.encoder.layers:
+                assert isinstance(layer, Layer)
+                layer.smoothness = max(0.0, 1 - progress / _SMOOTH_SHARE)
         for linear in self._linears:
             linear.rounds = progress > 1 - _ROUNDING_SHARE
 

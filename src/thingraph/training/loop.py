@@ -78,7 +78,7 @@ def train(lesson: Lesson, schedule: Schedule, *, checkpoint: Path, seed: int) ->
     on_gpu = device.type == "cuda"
     workers = max(allowed_cores() - 2, 0) if on_gpu and steps else 0
     loader = DataLoader(
-        lesson.batches, batch_size=None, sampler=steps, num_workers=workers, pin_memory=on_gpu
+        lesson.batches, batch_size=None, sampler=steps, num_workers=workers, collate_fn=_as_arrays
     )
     totals: defaultdict[str, Tensor | float] = defaultdict(float)
     started = saved_at = time.monotonic()
@@ -87,7 +87,7 @@ def train(lesson: Lesson, schedule: Schedule, *, checkpoint: Path, seed: int) ->
     for step, batch in zip(steps, loader, strict=True):
         torch.manual_seed(seed * schedule.steps + step)
         lesson.prepare((step + 0.5) / schedule.steps)
-        parts = lesson.losses(_pytree.tree_map(lambda tensor: tensor.to(device, non_blocking=True), batch))
+        parts = lesson.losses(_as_tensors(batch, device))
         optimizer.zero_grad()
         torch.autograd.backward(torch.stack(list(parts.values())).sum())
         torch.nn.utils.clip_grad_norm_(network.parameters(), schedule.gradient_limit)
@@ -121,6 +121,19 @@ def train(lesson: Lesson, schedule: Schedule, *, checkpoint: Path, seed: int) ->
         network.load_state_dict(best)
     network.eval()
     return history
+
+
+def _as_arrays(batch: Any) -> Any:
+    """Arrays leave a worker in one message. Each tensor would need shared memory of its own."""
+    return _pytree.tree_map_only(Tensor, Tensor.numpy, batch)
+
+
+def _as_tensors(batch: Any, device: torch.device) -> Any:
+    def moved(array: Any) -> Tensor:
+        tensor = torch.as_tensor(array)
+        return tensor.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else tensor
+
+    return _pytree.tree_map(moved, batch)
 
 
 def _assess(lesson: Lesson, step: int) -> Assessment:

@@ -47,7 +47,7 @@ class Stage(NamedTuple):
 STAGES = {
     "teacher": Stage(900, 6000, Rates(encoder=1e-4, heads=1e-3)),
     "completed-teacher": Stage(1500, 7000, Rates(encoder=7e-5, heads=5e-4)),
-    "student": Stage(3000, 10_000, Rates(encoder=5e-4, heads=1.5e-3), assessments=2),
+    "student": Stage(2400, 10_000, Rates(encoder=5e-4, heads=1.5e-3)),
 }
 # The student gains from unlabelled text too, so its mix is closer to the sets' own sizes.
 _STUDENT_FLATTENING = 0.7
@@ -67,13 +67,24 @@ class Recipe:
             for example in corpus.training
         ]
 
-    def build(self, *, teacher_encoder: str | None, student_encoder: str, output: Path) -> None:
+    def build(
+        self,
+        *,
+        teacher_encoder: str,
+        student_encoder: str,
+        layer_count: int,
+        without: str | None,
+        output: Path,
+    ) -> None:
         torch.manual_seed(self._seed)
         # cuDNN plans its attention anew for every shape of batch.
         torch.backends.cuda.enable_cudnn_sdp(False)
         student = load_pretrained(
-            student_encoder, layer_count=4, head_width=256, feature_width=64, bounded=True
+            student_encoder, layer_count=layer_count, head_width=256, feature_width=64, bounded=True
         )
+        if without:
+            for parameter in student[0].pair_head.get_submodule(without).parameters():
+                parameter.requires_grad_(False).zero_()
         teacher = None
         if teacher_encoder:
             teacher = load_pretrained(
@@ -113,6 +124,7 @@ class Recipe:
             rates=rates,
             assess=lambda: development_scores(extractor, self._corpora),
             teacher=teacher[0] if teacher else None,
+            starts_smooth=network.config.architecture.bounded,
         )
         schedule = Schedule(max(1, round(steps * self._scale**0.5)), assessments)
         train(lesson, schedule, checkpoint=self._work / f"{stage}.pt", seed=self._seed)
@@ -161,6 +173,10 @@ def main() -> None:
     parser.add_argument(
         "--scale", type=float, default=1.0, help="the share of the full run's words to train on"
     )
+    parser.add_argument("--layers", type=int, default=4, help="how many of the student's layers to keep")
+    parser.add_argument(
+        "--without", choices=("segments", "path"), help="a part of the pair head to leave out"
+    )
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
@@ -168,7 +184,11 @@ def main() -> None:
     try:
         recipe = Recipe(data=arguments.data, work=arguments.work, scale=arguments.scale, seed=arguments.seed)
         recipe.build(
-            teacher_encoder=arguments.teacher, student_encoder=arguments.student, output=arguments.output
+            teacher_encoder=arguments.teacher,
+            student_encoder=arguments.student,
+            layer_count=arguments.layers,
+            without=arguments.without,
+            output=arguments.output,
         )
     except ThingraphError as error:
         parser.exit(1, f"{error}\n")

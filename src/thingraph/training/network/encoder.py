@@ -17,6 +17,14 @@ def linear(architecture: Architecture, inputs: int, outputs: int, *, activated: 
     return Linear(inputs, outputs, bounds if architecture.bounded else None)
 
 
+def parts_of(joined: Tensor, count: int) -> list[Tensor]:
+    """`chunk` along the last axis, in the form that exports without copying through a sequence."""
+    if not torch.onnx.is_in_onnx_export():
+        return list(joined.chunk(count, dim=-1))
+    width = joined.shape[-1] // count
+    return [joined[..., start : start + width] for start in range(0, count * width, width)]
+
+
 class Layer(nn.Module):
     def __init__(self, architecture: Architecture) -> None:
         super().__init__()
@@ -29,16 +37,23 @@ class Layer(nn.Module):
         self.contract = linear(architecture, architecture.inner_width, width, activated=True)
         self.output_norm = nn.LayerNorm(width)
         self.dropout = nn.Dropout(DROPOUT)
+        # 1 is the pretrained GELU, and 0 the ReLU that costs nothing in int8. A student moves from one to the other.
+        self.smoothness = 0.0 if architecture.bounded else 1.0
 
     def forward(self, states: Tensor, mask: Tensor | None) -> Tensor:
         attended = self.attended(self._attend(self.query_key_value(states), mask))
         states = self.attention_norm(states + self.dropout(attended))
-        transformed = self.contract(functional.gelu(self.expand(states)))
+        transformed = self.contract(self._activate(self.expand(states)))
         output: Tensor = self.output_norm(states + self.dropout(transformed))
         return output
 
+    def _activate(self, values: Tensor) -> Tensor:
+        if self.smoothness in (0, 1):
+            return functional.gelu(values) if self.smoothness else functional.relu(values)
+        return torch.lerp(functional.relu(values), functional.gelu(values), self.smoothness)
+
     def _attend(self, projected: Tensor, mask: Tensor | None) -> Tensor:
-        parts = projected.chunk(3, dim=-1)
+        parts = parts_of(projected, 3)
         if torch.onnx.is_in_onnx_export():
             return torch.onnx.ops.symbolic(
                 "com.microsoft::MultiHeadAttention",

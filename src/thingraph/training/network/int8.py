@@ -10,7 +10,8 @@ from torch.nn import functional
 
 Range = tuple[float, float]
 SIGNED: Range = (-6.4, 6.35)
-ACTIVATED: Range = (-0.2, 10.0)
+# After a ReLU. Rounding to this range is itself a ReLU, so the runtime drops that step.
+ACTIVATED: Range = (0.0, 10.2)
 
 # Seven bits: with eight, x86 processors without VNNI saturate their 16-bit sums.
 _WEIGHT_LIMIT = 63
@@ -44,7 +45,8 @@ class Linear(nn.Linear):
             weight = weight + (integers * scale[:, None] - weight).detach()
             input = torch.fake_quantize_per_tensor_affine(input.float(), *_grid(self.bounds), 0, 255)
         elif self.bounds:
-            input = functional.hardtanh(input, *self.bounds)
+            low, high = self.bounds
+            input = functional.hardtanh(input, low or -high, high)
         return functional.linear(input, weight, self.bias)
 
 

@@ -7,7 +7,7 @@ from torch.nn import functional
 from thingraph.extraction.links import CANDIDATE_COUNT, LINK_FEATURE_COUNT
 from thingraph.extraction.mentions import KINDS
 from thingraph.extraction.model_folder import Architecture
-from thingraph.training.network.encoder import DROPOUT, linear
+from thingraph.training.network.encoder import DROPOUT, linear, parts_of
 from thingraph.training.network.word_head import IMPOSSIBLE, rows
 
 _LENGTH_COUNT = 6
@@ -49,7 +49,7 @@ class MentionHead(nn.Module):
         form = self.forms(kind * _LENGTH_COUNT + (last - first).clamp(max=_LENGTH_COUNT - 1))
         states = self.dropout(self.norm(functional.gelu(pooled + form)))
 
-        shift, gain = self.anaphor(states)[:, None].chunk(2, dim=-1)
+        shift, gain = parts_of(self.anaphor(states)[:, None], 2)
         hidden = rows(self.antecedent(states), candidates.clamp(min=0)) * (1 + gain) + (shift + self.slots)
         links = self.link(functional.relu(hidden + self.link_features(features)))[..., 0]
         links = torch.cat([self.no_link(states), torch.where(candidates >= 0, links, IMPOSSIBLE)], dim=1)

@@ -10,7 +10,7 @@ from torch.nn import functional
 from thingraph.extraction.model_folder import Architecture
 from thingraph.extraction.pairs import DISTANCE_COUNT
 from thingraph.ontology.predicates import SEMEVAL_LABELS
-from thingraph.training.network.encoder import DROPOUT, linear
+from thingraph.training.network.encoder import DROPOUT, linear, parts_of
 from thingraph.training.network.mention_head import small_embedding
 from thingraph.training.network.word_head import rows
 
@@ -30,8 +30,8 @@ class SegmentAttention(nn.Module):
         self.weigh = linear(architecture, architecture.feature_width, 1)
 
     def forward(self, words: Tensor, mentions: Tensor, left: Tensor, right: Tensor) -> Tensor:
-        as_left, as_middle, as_right = self.project(words).chunk(3, dim=-1)
-        first, last, _, sentence_first, sentence_last = mentions.split(1, dim=1)
+        as_left, as_middle, as_right = parts_of(self.project(words), 3)
+        first, last, _, sentence_first, sentence_last = parts_of(mentions, 5)
         outwards = torch.arange(_OUTER_WORDS, device=words.device)
         before = rows(as_left, torch.maximum(first - outwards, sentence_first)).amax(dim=1)
         after = rows(as_right, torch.minimum(last + outwards, sentence_last)).amax(dim=1)
@@ -52,7 +52,7 @@ class DependencyPath(nn.Module):
         self.project = linear(architecture, architecture.width, 3 * architecture.feature_width)
 
     def forward(self, words: Tensor, heads: Tensor, anchors: Tensor, left: Tensor, right: Tensor) -> Tensor:
-        as_up, as_top, as_down = self.project(words).chunk(3, dim=-1)
+        as_up, as_top, as_down = parts_of(self.project(words), 3)
         ancestors = [anchors]
         for _ in range(_PATH_WORDS - 1):
             ancestors.append(rows(heads, ancestors[-1]))
@@ -101,7 +101,7 @@ class PairHead(nn.Module):
     ) -> tuple[Tensor, Tensor, Tensor]:
         """The logits of a `PairReading`. Only pairs within a sentence have segments and a path."""
         left, right = pairs[:, 0], pairs[:, 1]
-        shift, gain = self.as_right(states).chunk(2, dim=-1)
+        shift, gain = parts_of(self.as_right(states), 2)
         joined = rows(self.as_left(states), left) * rows(1 + gain, right) + rows(shift, right)
         r1 = self.segments(words, mentions, near[:, 0], near[:, 1])
         r2 = self.path(words, heads, anchors, near[:, 0], near[:, 1])
