@@ -5,20 +5,62 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from thingraph.annotations.notes import Notes
+from thingraph.annotations.records import (
+    UNTYPED,
+    Given,
+    GivenEntity,
+    GivenMention,
+    GivenRelation,
+    Record,
+    checked,
+)
+from thingraph.annotations.tokens import numbered_lines
 from thingraph.document import MarkedPair, Span
 from thingraph.errors import InputError
-from thingraph.ontology.predicates import SEMEVAL_LABELS
+from thingraph.ontology.predicates import SEMEVAL_LABELS, SEMEVAL_PREDICATES
 
 _NUMBERED = re.compile(r"(\S+)\t\s*(.*)|(\d+) +(\".*\")")
 _MARK = re.compile(r"(</?e[12]>)", re.IGNORECASE)
 _MARK_ORDERS = (["<e1>", "</e1>", "<e2>", "</e2>"], ["<e2>", "</e2>", "<e1>", "</e1>"])
 _LABELS = {label.lower(): label for label in SEMEVAL_LABELS}
+_NO_RELATION = re.compile(r"n/?a|none|other|no[ _-]?relation|undefined|unanswerable", re.IGNORECASE)
+_DIRECTED = re.compile(r"(\S.*?) *\( *e([12]) *, *e(?!\2)[12] *\)", re.IGNORECASE)
 
 
-def read_semeval(content: str, origin: str) -> Iterator[MarkedPair]:
+def is_semeval(content: str) -> bool:
+    return bool(_MARK.search(content))
+
+
+def pair_relations(label: str) -> list[GivenRelation]:
+    """What a label such as "spouse", "Cause-Effect(e2,e1)" or "Other" says of the entities e1 and e2."""
+    if directed := _DIRECTED.fullmatch(label.strip()):
+        subject, target = ("e1", "e2") if directed[2] == "1" else ("e2", "e1")
+        return [GivenRelation(subject, SEMEVAL_PREDICATES.get(directed[1], directed[1]), target)]
+    return [] if _NO_RELATION.fullmatch(label.strip()) else [GivenRelation("e1", label, "e2")]
+
+
+def read_semeval_records(content: str, origin: str, notes: Notes) -> Iterator[Record]:
+    """A label of the user's own has the same form, as in "Treats(e1,e2)"."""
+    pairs = list(read_semeval(content, origin, own_labels=True))
+    has_our_labels = all(pair.label in SEMEVAL_LABELS for pair in pairs if pair.label)
+    for pair in pairs:
+        place = f"{origin}, sentence {pair.id}"
+        if pair.label is None:
+            notes.fault(place, "has no label")
+            continue
+        given = Given(pair.text, [], pair_relations(pair.label))
+        for entity_id, span in (("e1", pair.first), ("e2", pair.second)):
+            mention = GivenMention(span.start, span.end, kind="nominal" if has_our_labels else None)
+            given.entities.append(GivenEntity(entity_id, UNTYPED, [mention]))
+        marked = pair if has_our_labels else None
+        yield Record(checked(given, pair.id, place, notes), place, is_pair=True, marked=marked)
+
+
+def read_semeval(content: str, origin: str, *, own_labels: bool = False) -> Iterator[MarkedPair]:
     """A sentence without a number takes that of its line."""
     pair = None
-    for number, raw_line in enumerate(re.split(r"\r\n?|\n", content), 1):
+    for number, raw_line in numbered_lines(content):
         line = raw_line.strip()
         if not line or line.lower().startswith("comment"):
             continue
@@ -28,6 +70,8 @@ def read_semeval(content: str, origin: str) -> Iterator[MarkedPair]:
             pair = _marked_pair(line, str(number), f"{origin}, line {number}")
         elif pair and pair.label is None and (label := _LABELS.get(line.lower().replace(" ", ""))):
             pair = replace(pair, label=label)
+        elif pair and pair.label is None and own_labels and _DIRECTED.fullmatch(line):
+            pair = replace(pair, label=line)
         else:
             raise InputError(
                 f"{origin}, line {number}: neither a marked sentence nor its label: {line[:60]!r}"

@@ -4,6 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 from thingraph.document import Span
+from thingraph.ontology.schema import folded
+
+# Public sets often give a fuller name than the text does, so this is no fault.
+NAME_DIFFERS = "names that disagree with the tokens at their position, which are taken"
 
 _BRACKETS = {
     "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}", "``": '"', "''": '"',
@@ -35,3 +39,8 @@ def join_tokens(tokens: Iterable[str]) -> tuple[str, list[Span]]:
         if word:
             needs_space = not (in_quotation if is_quote else word in _CLINGS_RIGHT)
     return "".join(parts), spans
+
+
+def spells(name: str, words: str) -> bool:
+    """Whether they differ at most in case, spaces and punctuation, as tokenised names do."""
+    return folded(join_tokens(name.split())[0]) == folded(words)
