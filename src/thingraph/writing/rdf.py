@@ -25,7 +25,8 @@ _DATATYPE_OF_LENGTH = {4: "gYear", 7: "gYearMonth", 10: "date"}
 
 @lru_cache(maxsize=1024)
 def term(prefix: str, name: str) -> NamedNode:
-    return NamedNode(PREFIXES[prefix] + quote(name, safe=""))
+    # rdflib cannot read a Turtle name that ends in a full stop.
+    return NamedNode(PREFIXES[prefix] + re.sub(r"\.$", "%2E", quote(name, safe="")))
 
 
 _A, _SOURCE = term("rdf", "type"), term("prov", "hadPrimarySource")

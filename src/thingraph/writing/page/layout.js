@@ -1,6 +1,6 @@
 // Gives every node an x and a y, the same on every visit. An edge is about one unit long.
 
-const PIVOTS = 80, ROOM_X = 0.95, ROOM_Y = 0.5;
+const SMALL = 120, PIVOTS = 30, SAMPLES = 10, ROOM_X = 0.95, ROOM_Y = 0.5;
 
 function layOut(nodes, aspect) {
   let seed = 1;
@@ -11,6 +11,7 @@ function layOut(nodes, aspect) {
     const island = [...hopsFrom(node).keys()];
     for (const member of island) seen.add(member);
     matchDistances(island, random);
+    if (island.length > SMALL) gatherClusters(island, random);
     turnFlat(island);
     makeRoom(island);
     islands.push(island);
@@ -31,9 +32,9 @@ function hopsFrom(start) {
 }
 
 // Moves pairs of nodes toward their distance in the graph, in ever smaller steps (stress minimisation).
-// Only pairs with a pivot count, which keeps the cost linear.
+// In a large island only the distances to a few pivots count, which keeps the cost linear.
 function matchDistances(island, random) {
-  const stride = Math.ceil(island.length / PIVOTS), pairs = [];
+  const stride = island.length > SMALL ? Math.ceil(island.length / PIVOTS) : 1, pairs = [];
   island.forEach((node, place) => {
     node.x = random();
     node.y = random();
@@ -49,19 +50,38 @@ function matchDistances(island, random) {
       const [a, b, hops] = pairs[place = (place + 15485863) % pairs.length];
       const dx = a.x - b.x, dy = a.y - b.y, distance = Math.sqrt(dx * dx + dy * dy) || 1e-6;
       const move = Math.min(1, step / (hops * hops)) * (distance - hops) / distance / 2;
-      a.x -= dx * move; a.y -= dy * move;
       b.x += dx * move; b.y += dy * move;
+      // A pivot that yielded to all its pairs would be flung out.
+      if (hops === 1) { a.x -= dx * move; a.y -= dy * move; }
     }
   }
 }
 
-// Lays the island's long axis level, and enlarges an island that is too crowded for its names.
+// Edges pull and a random sample of nodes pushes, hubs the hardest, so that each hub gathers its own.
+function gatherClusters(island, random) {
+  const size = Math.sqrt(island.length), mass = node => node.edges.length + 1;
+  for (const node of island) { node.x *= size / 2; node.y *= size / 2; }
+  for (let step = 1; step > 0.02; step *= 0.975) {
+    for (const node of island) {
+      let x = 0, y = 0;
+      for (const { from, to } of node.edges) { x += from.x + to.x - 2 * node.x; y += from.y + to.y - 2 * node.y; }
+      for (let sample = 0; sample < SAMPLES; sample++) {
+        const other = island[Math.floor(random() * island.length)], dx = node.x - other.x, dy = node.y - other.y;
+        const push = 0.1 * mass(node) * mass(other) * island.length / SAMPLES / (dx * dx + dy * dy + size);
+        x += dx * push; y += dy * push;
+      }
+      node.x += x * step / mass(node); node.y += y * step / mass(node);
+    }
+  }
+}
+
+// Lays the island's long axis level, and gives a large island an area that suits its names.
 function turnFlat(island) {
   const mean = measure => island.reduce((sum, node) => sum + measure(node), 0) / island.length;
   const x = mean(node => node.x), y = mean(node => node.y);
   const xx = mean(node => (node.x - x) ** 2), yy = mean(node => (node.y - y) ** 2);
   const angle = Math.atan2(2 * mean(node => (node.x - x) * (node.y - y)), xx - yy) / 2;
-  const scale = Math.max(1, Math.sqrt(island.length / 9 / (xx + yy || 1)));
+  const scale = island.length > SMALL ? Math.sqrt(island.length / 3 / (xx + yy)) : 1;
   const cos = Math.cos(angle) * scale, sin = Math.sin(angle) * scale;
   for (const node of island) {
     const dx = node.x - x, dy = node.y - y;

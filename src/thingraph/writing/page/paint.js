@@ -9,7 +9,7 @@ function paint(view) {
   const colour = name => obtain(colours, name, () => style.getPropertyValue(`--${name}`));
   const isPicked = item => item === view.chosen || item === view.hovered;
   const isDim = item => Boolean(lit) && !lit.has(item) && !isPicked(item);
-  const fade = item => { pen.globalAlpha = isDim(item) ? (graph.nodes.length > 150 ? 0.14 : 0.4) : 1; };
+  const fade = item => { pen.globalAlpha = isDim(item) ? (graph.nodes.length > 150 ? 0.14 : 0.55) : 1; };
   const edges = graph.edges.filter(edge => view.isDrawn(edge));
   const nodes = graph.nodes.filter(node => view.isDrawn(node) && view.isInView(view.point(node), 80));
 

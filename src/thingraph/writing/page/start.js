@@ -73,7 +73,7 @@ for (const home of graph.documents) byId("texts").append(markedText(home, node =
 if (graph.documents.length === 1) document.title = `${graph.documents[0].id} · thingraph`;
 
 byId("score").min = Math.floor(10 * graph.edges.reduce((least, edge) => Math.min(least, edge.score), 0.9)) / 10;
-byId("unconnected").checked = !graph.edges.length;
+byId("unconnected").checked = !graph.edges.length || graph.nodes.length <= 20;
 byId("score").oninput = applyFilters;
 byId("unconnected").onchange = () => { applyFilters(); view.fit(); };
 byId("search").oninput = ({ target }) => { choose(null); if (!target.value) view.fit(); };
