@@ -14,7 +14,7 @@ function readGraph() {
 
     for (const { id, name, type, category, value, mentions } of source.entities) {
       const node = obtain(nodes, thingOf.get(id) ?? `${documents.length} ${id}`, () => (
-        { index: nodes.size, name, type, category, value, names: new Set(), mentions: [], edges: [] }
+        { index: nodes.size, name, type, category, value, names: new Set(), mentions: [], edges: [], x: 0.5, y: 0.5 }
       ));
       nodeOf.set(id, node);
       if (node.type === category) node.type = type;

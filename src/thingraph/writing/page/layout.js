@@ -1,10 +1,10 @@
 // Gives every node an x and a y, the same on every visit. An edge is about one unit long.
 
-const SMALL = 120, PIVOTS = 30, SAMPLES = 10, ROOM_X = 0.95, ROOM_Y = 0.5;
+const SMALL = 120, PIVOTS = 20, SAMPLES = 10, ROOM_X = 0.95, ROOM_Y = 0.5;
 
 function layOut(nodes, aspect) {
   let seed = 1;
-  const random = () => (seed = seed * 48271 % 2147483647) / 2147483647;
+  const random = () => ((seed = Math.imul(seed, 1664525) + 1013904223 | 0) >>> 0) / 2 ** 32;
   const seen = new Set(), islands = [];
   for (const node of nodes) {
     if (seen.has(node)) continue;
@@ -31,48 +31,49 @@ function hopsFrom(start) {
   return hops;
 }
 
-// Moves pairs of nodes toward their distance in the graph, in ever smaller steps (stress minimisation).
-// In a large island only the distances to a few pivots count, which keeps the cost linear.
+// Moves each node toward its graph distance from each pivot, in ever smaller steps (stress minimisation).
+// A large island has only a few pivots, which keeps the cost linear.
 function matchDistances(island, random) {
-  const stride = island.length > SMALL ? Math.ceil(island.length / PIVOTS) : 1, pairs = [];
-  island.forEach((node, place) => {
-    node.x = random();
-    node.y = random();
-    for (const edge of node.edges) if (edge.from === node && edge.to !== node) pairs.push([node, edge.to, 1]);
-    if (place % stride) return;
-    for (const [other, hops] of hopsFrom(node)) if (hops > 1) pairs.push([node, other, hops]);
+  const stride = island.length > SMALL ? Math.ceil(island.length / PIVOTS) : 1;
+  const pivots = island.filter((_, place) => place % stride === 0).map(pivot => {
+    const hops = hopsFrom(pivot);
+    return { pivot, distances: island.map(node => hops.get(node)) };
   });
-  const widest = pairs.reduce((most, pair) => Math.max(most, pair[2]), 1);
-  for (let step = widest ** 2; step > 0.02; step *= 0.72) {
-    // A large prime stride visits every pair, in another order each round.
-    let place = Math.floor(random() * pairs.length);
-    for (let count = 0; count < pairs.length; count++) {
-      const [a, b, hops] = pairs[place = (place + 15485863) % pairs.length];
-      const dx = a.x - b.x, dy = a.y - b.y, distance = Math.sqrt(dx * dx + dy * dy) || 1e-6;
-      const move = Math.min(1, step / (hops * hops)) * (distance - hops) / distance / 2;
-      b.x += dx * move; b.y += dy * move;
-      // A pivot that yielded to all its pairs would be flung out.
-      if (hops === 1) { a.x -= dx * move; a.y -= dy * move; }
+  for (const node of island) [node.x, node.y] = [random(), random()];
+  for (let step = 4 * pivots[0].distances.at(-1) ** 2; step > 0.02; step *= stride > 1 ? 0.6 : 0.85) {
+    for (const each of pivots) each.turn = random();
+    for (const { pivot, distances } of pivots.sort((a, b) => a.turn - b.turn)) {
+      island.forEach((node, place) => {
+        const hops = distances[place], dx = pivot.x - node.x, dy = pivot.y - node.y;
+        const distance = Math.sqrt(dx * dx + dy * dy) || 1e-6;
+        const move = Math.min(0.7, step / (hops * hops)) * (distance - hops) / distance;
+        node.x += dx * move; node.y += dy * move;
+      });
     }
   }
 }
 
 // Edges pull and a random sample of nodes pushes, hubs the hardest, so that each hub gathers its own.
 function gatherClusters(island, random) {
-  const size = Math.sqrt(island.length), mass = node => node.edges.length + 1;
-  for (const node of island) { node.x *= size / 2; node.y *= size / 2; }
+  const size = Math.sqrt(island.length);
+  // Flat arrays make the random reads several times faster.
+  const xs = Float64Array.from(island, node => node.x * size / 2), ys = Float64Array.from(island, node => node.y * size / 2);
+  const places = new Map(island.map((node, place) => [node, place]));
+  const neighbours = island.map(node => node.edges.map(({ from, to }) => places.get(from === node ? to : from)));
+  const masses = Float64Array.from(neighbours, each => each.length + 1);
   for (let step = 1; step > 0.02; step *= 0.975) {
-    for (const node of island) {
+    neighbours.forEach((others, own) => {
       let x = 0, y = 0;
-      for (const { from, to } of node.edges) { x += from.x + to.x - 2 * node.x; y += from.y + to.y - 2 * node.y; }
+      for (const other of others) { x += xs[other] - xs[own]; y += ys[other] - ys[own]; }
       for (let sample = 0; sample < SAMPLES; sample++) {
-        const other = island[Math.floor(random() * island.length)], dx = node.x - other.x, dy = node.y - other.y;
-        const push = 0.1 * mass(node) * mass(other) * island.length / SAMPLES / (dx * dx + dy * dy + size);
+        const other = Math.floor(random() * xs.length), dx = xs[own] - xs[other], dy = ys[own] - ys[other];
+        const push = 0.1 * masses[own] * masses[other] * xs.length / SAMPLES / (dx * dx + dy * dy + size);
         x += dx * push; y += dy * push;
       }
-      node.x += x * step / mass(node); node.y += y * step / mass(node);
-    }
+      xs[own] += x * step / masses[own]; ys[own] += y * step / masses[own];
+    });
   }
+  island.forEach((node, place) => { node.x = xs[place]; node.y = ys[place]; });
 }
 
 // Lays the island's long axis level, and gives a large island an area that suits its names.

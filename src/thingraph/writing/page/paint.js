@@ -37,9 +37,12 @@ function paint(view) {
   Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 4 });
   pen.strokeStyle = colour("stage");
   const isClose = view.scale > READABLE / 2.5, claim = spaceClaimer();
-  const named = [...nodes, ...edges.filter(edge => isClose || isPicked(edge))];
+  const isWhole = edge => view.isInView(view.point(edge.from), 60) && view.isInView(view.point(edge.to), 60);
+  const named = [...nodes, ...edges.filter(edge => isPicked(edge) || isClose && (lit?.has(edge) || isWhole(edge)))];
   const ranks = [isPicked, item => !isPicked(item) && !isDim(item), item => isClose && isDim(item)];
   view.labels = [];
+  // Up close, no label covers a node.
+  if (isClose) for (const node of nodes.filter(each => !isDim(each))) claim(view.point(node), 12, -4);
   for (const item of ranks.flatMap(rank => named.filter(rank))) {
     const isNode = Boolean(item.edges), font = `${isNode ? "500 12.5" : "11"}px ${style.fontFamily}`;
     const text = shortened(isNode ? item.name : item.label);
@@ -84,6 +87,7 @@ function placesBeside(view, node) {
 
 function placesAlong(view, edge) {
   const { start, middle, end } = view.curve(edge);
+  if (Math.abs(end.x - start.x) < edge.labelWidth + 30 && Math.abs(end.y - start.y) < 45 && !view.lit?.has(edge)) return [];
   return [0, 0.12, -0.12, 0.22, -0.22].map(shift => (
     { x: middle.x + (end.x - start.x) * shift, y: middle.y + (end.y - start.y) * shift }
   ));

@@ -17,7 +17,7 @@ const count = (number, one, many = `${one}s`) => `${number.toLocaleString("en")}
 
 // Cuts the text wherever a mention or a piece of evidence starts or ends. Offsets count code points.
 function markedText(home, onChoose) {
-  const letters = Array.from(home.text), paragraph = element("p", { dir: "auto" });
+  const letters = Array.from(home.text), paragraph = element("p", {});
   const cuts = new Set([0, letters.length, ...[...home.mentions, ...home.spans].flatMap(each => [each.start, each.end])]);
   const edges = [...cuts].sort((a, b) => a - b), mentionAt = [];
   // Of two mentions that overlap, the shorter one is marked.
