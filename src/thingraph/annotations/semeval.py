@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 from msgspec.structs import replace
 
@@ -43,7 +44,12 @@ def pair_relations(label: str) -> list[GivenRelation]:
 def read_semeval_records(content: str, origin: str, notes: Notes) -> Iterator[Record]:
     """A label of the user's own has the same form, as in "Treats(e1,e2)"."""
     pairs = list(read_semeval(content, origin, own_labels=True))
-    has_our_labels = all(pair.label in SEMEVAL_LABELS for pair in pairs if pair.label)
+    labels = {pair.label for pair in pairs if pair.label}
+    has_our_labels = labels <= {*SEMEVAL_LABELS}
+    for label in sorted(labels - {*SEMEVAL_LABELS}):
+        if meant := get_close_matches(label, SEMEVAL_LABELS, 1, cutoff=0.9):
+            line = content.count("\n", 0, content.index(label)) + 1
+            raise InputError(f"{origin}, line {line}: {label} looks like a misspelling of {meant[0]}")
     for pair in pairs:
         place = f"{origin}, sentence {pair.id}"
         if pair.label is None:
@@ -62,7 +68,7 @@ def read_semeval(content: str, origin: str, *, own_labels: bool = False) -> Iter
     pair = None
     for number, raw_line in numbered_lines(content):
         line = raw_line.strip()
-        if not line or line.lower().startswith("comment"):
+        if not line or re.match(r"comments?\b(?!\()", line, re.IGNORECASE):
             continue
         if _MARK.search(line) or _NUMBERED.fullmatch(line):
             if pair:

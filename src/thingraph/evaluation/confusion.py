@@ -1,7 +1,7 @@
 """Scores by class, from pairs of a labelled and a predicted class."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from thingraph.evaluation.metrics import Counts
 from thingraph.writing.columns import aligned
@@ -47,15 +47,24 @@ class Confusion:
         return sum(scores) / max(len(scores), 1)
 
     @property
+    def weighted_f1(self) -> float:
+        """The mean F1 with each class weighted by its labels."""
+        return sum(each.f1 * each.labelled for each in self.by_class().values()) / max(self.total.labelled, 1)
+
+    @property
     def accuracy(self) -> float:
         return 100 * sum(self.cells[name, name] for name in self.classes) / max(self.cells.total(), 1)
 
     def rows(self, heading: str = "class") -> list[list[str]]:
         """The score table, with its header and a last row for all classes together."""
-        return [[heading, "precision", "recall", "F1", "labelled"]] + [
-            [name, *(f"{score:5.1f}" for score in (each.precision, each.recall, each.f1)), str(each.labelled)]
-            for name, each in [*self.by_class().items(), ("all", self.total)]
-        ]
+        return score_rows(heading, self.by_class() | {"all": self.total})
 
     def table(self, heading: str = "class") -> str:
         return "\n".join(aligned(self.rows(heading)))
+
+
+def score_rows(heading: str, scores: Mapping[str, Counts]) -> list[list[str]]:
+    return [[heading, "precision", "recall", "F1", "labelled"]] + [
+        [name, *(f"{score:.1f}" for score in (each.precision, each.recall, each.f1)), str(each.labelled)]
+        for name, each in scores.items()
+    ]

@@ -5,7 +5,6 @@ from collections.abc import Hashable, Iterable, Sequence, Set
 from typing import NamedTuple
 
 from thingraph.document import Document, Entity, Span
-from thingraph.ontology.predicates import SEMEVAL_PREDICATES
 from thingraph.ontology.vocabulary import Vocabulary
 
 
@@ -37,18 +36,11 @@ class Counts(NamedTuple):
 
 def semeval_f1(labels: Sequence[str], predictions: Sequence[str]) -> float:
     """The official score: the mean F1 of the labelled relations, counting direction and leaving Other out."""
-    counts = [
-        Counts(
-            sum(
-                label == prediction and label.startswith(name)
-                for label, prediction in zip(labels, predictions, strict=True)
-            ),
-            sum(prediction.startswith(name) for prediction in predictions),
-            sum(label.startswith(name) for label in labels),
-        )
-        for name in SEMEVAL_PREDICATES
-    ]
-    scores = [count.f1 for count in counts if count.labelled]
+    right = Counter(a.partition("(")[0] for a, b in zip(labels, predictions, strict=True) if a == b)
+    predicted, labelled = (
+        Counter(label.partition("(")[0] for label in each) for each in (predictions, labels)
+    )
+    scores = [Counts(right[name], predicted[name], labelled[name]).f1 for name in labelled if name != "Other"]
     return sum(scores) / max(len(scores), 1)
 
 

@@ -3,27 +3,14 @@
 import re
 from datetime import date
 
-_MONTH_NAMES = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-]
+_MONTH_NAMES = (
+    "january february march april may june july august september october november december"
+).split()
 MONTHS = {
     spelling: number for number, name in enumerate(_MONTH_NAMES, 1) for spelling in (name, name[:3])
 } | {"sept": 9}
-_FILLERS = frozenset(
-    ["the", "of", "st", "nd", "rd", "th", "ad", "ce", "mon", "tue", "wed", "thu", "fri", "sat", "sun"]
-)
-WEEKDAYS = frozenset(["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"])
+_FILLERS = frozenset("the of st nd rd th ad ce mon tue wed thu fri sat sun".split())
+WEEKDAYS = frozenset("monday tuesday wednesday thursday friday saturday sunday".split())
 _PART = re.compile(r"[0-9]{1,9}|[^\W0-9]+")
 
 

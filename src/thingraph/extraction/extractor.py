@@ -1,31 +1,31 @@
 """The extractor: texts in, documents out."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+import logging
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple, TypeVar
 
-import numpy as np
 from msgspec.structs import replace
 
 from thingraph.document import Document, MarkedPair, Word
-from thingraph.errors import InputError
 from thingraph.extraction.batch import Batch
 from thingraph.extraction.findings import Finder
 from thingraph.extraction.graph import build_graph
-from thingraph.extraction.links import antecedent_candidates
-from thingraph.extraction.mentions import NOMINAL, Mentions
-from thingraph.extraction.network import DEPENDENCIES
-from thingraph.extraction.pairs import Pairs
-from thingraph.extraction.windows import Passage, split_passages, whole_passage
+from thingraph.extraction.language import is_foreign
+from thingraph.extraction.marked_pairs import locate, relate
+from thingraph.extraction.windows import Passage, sentence_passage, split_passages
+from thingraph.extraction.word_labels import label_words
 from thingraph.extraction.workers import allowed_cores, map_batches
-from thingraph.ontology.predicates import SEMEVAL_LABELS
-from thingraph.ontology.types import CATEGORIES
 from thingraph.ontology.vocabulary import Vocabulary
+
+logger = logging.getLogger(__name__)
 
 DEFAULT_THRESHOLD = 0.6
 _BATCH_WORDS = 2000
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
+Progress = Callable[[int], object] | None
 
 
 class _Part(NamedTuple):
@@ -34,15 +34,10 @@ class _Part(NamedTuple):
     is_last: bool
 
 
-class _Marked(NamedTuple):
-    passage: Passage
-    # First and last words of the two spans, in text order.
-    spans: list[tuple[int, int]]
-    is_reversed: bool
-
-
 class Extractor:
     """A loaded model. It is safe to share between threads."""
+
+    abilities = frozenset({"extract", "label", "relate"})
 
     def __init__(
         self,
@@ -70,11 +65,15 @@ class Extractor:
         [document] = self.extract_many([text])
         return document
 
-    def extract_many(self, texts: Iterable[str | Document]) -> Iterator[Document]:
-        """Each text's graph, lazily and in order. A string's id is its position; a document keeps its own."""
-        for document, findings in self._by_document(
-            lambda batch: self._finder.find(batch, self._threshold), texts
-        ):
+    def extract_many(
+        self, texts: Iterable[str | Document], *, progress: Progress = None
+    ) -> Iterator[Document]:
+        """Each text's graph, lazily and in order. A string's id is its position; a document keeps its own.
+
+        `progress` is called with the number of words in each part that has been read.
+        """
+        find = partial(self._finder.find, threshold=self._threshold)
+        for document, findings in self._by_document(find, self._parts(texts, skips_foreign=True), progress):
             entities, relations = build_graph(document.text, findings, self.vocabulary, self._threshold)
             yield replace(document, entities=entities, relations=relations)
 
@@ -83,88 +82,76 @@ class Extractor:
         [document] = self.label_many([text], tree=tree)
         return document
 
-    def label_many(self, texts: Iterable[str | Document], *, tree: bool = False) -> Iterator[Document]:
-        for document, passages in self._by_document(lambda batch: self._label(batch, tree), texts):
+    def label_many(
+        self, texts: Iterable[str | Document], *, tree: bool = False, progress: Progress = None
+    ) -> Iterator[Document]:
+        label = partial(label_words, self._finder, tree=tree)
+        for document, passages in self._by_document(label, self._parts(texts, skips_foreign=False), progress):
             words: list[Word] = []
             for passage in passages:
                 offset = len(words)
                 words += [replace(w, head=(w.head or 0) + offset) for w in passage] if tree else passage
             yield replace(document, words=tuple(words))
 
+    def parse_many(self, sentences: Iterable[Sequence[str]]) -> Iterator[list[Word]]:
+        """The tree of each sentence that is given as words. Offsets suppose one space between them."""
+        results = self._map(
+            lambda passages: label_words(self._finder, Batch(passages), tree=True),
+            (sentence_passage(words, self._finder.speller) for words in sentences),
+            lambda passage: passage,
+        )
+        return (words for _, words in results)
+
     def relate_many(self, pairs: Iterable[MarkedPair]) -> Iterator[str]:
         """The SemEval label of each marked pair, lazily and in order."""
-        results = map_batches(
-            self._relate,
-            map(self._locate, pairs),
-            size_of=lambda marked: len(marked.passage.spellings),
+        located = (locate(self._finder.speller, pair) for pair in pairs)
+        results = self._map(partial(relate, self._finder), located, lambda marked: marked.passage)
+        return (label for _, label in results)
+
+    def _map(
+        self,
+        work: Callable[[list[Item]], list[Result]],
+        items: Iterable[Item],
+        passage_of: Callable[[Item], Passage],
+    ) -> Iterator[tuple[Item, Result]]:
+        return map_batches(
+            work,
+            items,
+            size_of=lambda item: len(passage_of(item).spellings) + 1,
             batch_size=self._batch_words,
             jobs=self._jobs,
         )
-        return (label for _, label in results)
 
     def _by_document(
-        self, read: Callable[[Batch], list[Result]], texts: Iterable[str | Document]
+        self, read: Callable[[Batch], list[Result]], parts: Iterable[_Part], progress: Progress
     ) -> Iterator[tuple[Document, list[Result]]]:
         results: list[Result] = []
-        for part, result in map_batches(
-            lambda parts: read(Batch([part.passage for part in parts])),
-            self._parts(texts),
-            size_of=lambda part: len(part.passage.spellings) + 1,
-            batch_size=self._batch_words,
-            jobs=self._jobs,
+        for part, result in self._map(
+            lambda batch: read(Batch([part.passage for part in batch])), parts, lambda part: part.passage
         ):
             results.append(result)
+            if progress:
+                progress(len(part.passage.spellings) - part.passage.context)
             if part.is_last:
                 yield part.document, results
                 results = []
 
-    def _parts(self, texts: Iterable[str | Document]) -> Iterator[_Part]:
-        if isinstance(texts, str):
-            raise TypeError("expected an iterable of texts, not one string")
-        for position, text in enumerate(texts):
-            if not isinstance(text, str | Document):
-                raise TypeError(f"text {position} is {type(text).__name__}, not str or Document")
-            document = Document(str(position), text, (), ()) if isinstance(text, str) else text
-            passages = split_passages(document.text, self._finder.speller)
+    def _parts(self, texts: Iterable[str | Document], *, skips_foreign: bool) -> Iterator[_Part]:
+        for document in as_documents(texts):
+            text = document.text
+            if is_foreign(text):
+                outcome = "it is given no facts" if skips_foreign else "its labels mean little"
+                logger.warning("%s: not English, so %s", document.id, outcome)
+                text = "" if skips_foreign else text
+            passages = split_passages(text, self._finder.speller)
             for passage in passages:
                 yield _Part(document, passage, passage is passages[-1])
 
-    def _label(self, batch: Batch, tree: bool) -> list[list[Word]]:
-        """Each passage's own words. Heads count from its first own word."""
-        if not batch.texts:
-            return [[] for _ in batch.passages]
-        reading = self._finder.read_words(batch)
-        starts, ends = batch.offsets()
-        categories = [CATEGORIES[index] for index in reading.categories.argmax(axis=1).tolist()]
-        scores = reading.categories.max(axis=1).astype(np.float64).round(3)
-        columns = [starts.tolist(), ends.tolist(), batch.texts, categories, scores.tolist()]
-        if tree:
-            own_starts = batch.passage_edges[:-1] + [passage.context for passage in batch.passages]
-            columns.append((reading.heads - own_starts[batch.passage_of_word]).tolist())
-            columns.append([DEPENDENCIES[index] for index in reading.dependencies.tolist()])
-        words = map(Word, *columns)
-        return [list(islice(words, passage.context, len(passage.spellings))) for passage in batch.passages]
 
-    def _locate(self, pair: MarkedPair) -> _Marked:
-        passage = whole_passage(pair.text, self._finder.speller)
-        spans = [passage.covering(span.start, span.end) for span in (pair.first, pair.second)]
-        if any(first > last for first, last in spans):
-            raise InputError(f"pair {pair.id}: a marked span holds no word")
-        return _Marked(passage, sorted(spans), pair.second < pair.first)
-
-    def _relate(self, marked: list[_Marked]) -> list[str]:
-        network = self._finder.network
-        batch = Batch([each.passage for each in marked])
-        spans = np.array([each.spans for each in marked]) + batch.passage_edges[:-1, None, None]
-        first, last = spans.reshape(-1, 2).T
-        mentions = Mentions.at(batch, first, last, np.full(len(first), NOMINAL))
-        pairs = Pairs(np.arange(0, len(first), 2), np.arange(1, len(first), 2), near=len(marked))
-        words, table = self._finder.read_words(batch), mentions.table(batch)
-        reading = network.read_mentions(words, table, *antecedent_candidates(batch, mentions))
-        best = network.read_pairs(words, reading, table, *pairs.tables(mentions)).marked.argmax(axis=1)
-        labels = [SEMEVAL_LABELS[index] for index in best.tolist()]
-        turned = str.maketrans("12", "21")
-        return [
-            label.translate(turned) if each.is_reversed else label
-            for label, each in zip(labels, marked, strict=True)
-        ]
+def as_documents(texts: Iterable[str | Document]) -> Iterator[Document]:
+    if isinstance(texts, str):
+        raise TypeError("expected an iterable of texts, not one string")
+    for position, text in enumerate(texts):
+        if not isinstance(text, str | Document):
+            raise TypeError(f"text {position} is {type(text).__name__}, not str or Document")
+        yield Document(str(position), text, (), ()) if isinstance(text, str) else text

@@ -138,8 +138,8 @@ class Finder:
         fields = [
             column[kept].tolist()
             for column in (
-                starts, word_ends[mentions.last], mentions.kind, layer.scores, layer.types, layer.category_scores,
-                starts[links.antecedent], links.score, is_context,
+                starts, word_ends[mentions.last], mentions.kind, layer.scores, layer.types,
+                layer.category_scores, starts[links.antecedent], links.score, is_context,
             )
         ]  # fmt: skip
         found = list(map(Found, *fields, layer.reading.types[kept]))
@@ -149,7 +149,7 @@ class Finder:
         return findings
 
     def _named_types(self, probabilities: Floats) -> tuple[Ints, Floats]:
-        """The deepest type that is sure enough within the likeliest category, and that category's probability."""
+        """The deepest sure type within the likeliest category, and that category's probability."""
         # einsum stays on this thread, and its sums do not depend on the number of rows.
         totals = np.einsum("mt,ta->ma", probabilities * self._nameable, self._is_a)
         roots = self._roots[totals[:, self._roots].argmax(axis=1)]

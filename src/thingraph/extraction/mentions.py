@@ -46,7 +46,7 @@ class Mentions(NamedTuple):
         return cls(first, last, kind, batch.sentence_of_word[first], batch.passage_of_word[first])
 
     def table(self, batch: Batch) -> Ints:
-        """The network's input, [mentions, 5]: first word, last word, kind, and its sentence's first and last."""
+        """[mentions, 5], for the network: first word, last word, kind, and the sentence's first and last."""
         edges = batch.sentence_edges
         columns = [self.first, self.last, self.kind, edges[self.sentence], edges[self.sentence + 1] - 1]
         return np.stack(columns, axis=1)
@@ -62,7 +62,7 @@ def decode_mentions(batch: Batch, tag_scores: Floats) -> tuple[Mentions, Floats]
 
 
 def best_tags(scores: Floats, sentence_edges: Ints) -> Ints:
-    """Viterbi's algorithm on log probabilities, [words, tags], run at once over every stretch of unsure words."""
+    """Viterbi's algorithm on log probabilities, [words, tags], on all stretches of unsure words at once."""
     unsure = scores[:, OUTSIDE] < _SURELY_OUTSIDE
     joined = np.zeros(len(scores) + 1, bool)
     joined[1:-1] = unsure[1:] & unsure[:-1]

@@ -1,7 +1,10 @@
 """A model on disk: a versioned configuration, a tokenizer, int8 weights and the graphs that run them."""
 
 import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -18,6 +21,8 @@ GRAPH_FILES = {"words": "words.onnx", "mentions": "mentions.onnx", "pairs": "pai
 CHECKED_FILES = (TOKENIZER_FILE, WEIGHTS_FILE, *GRAPH_FILES.values())
 
 _CHUNK_BYTES = 1 << 20
+
+Config = TypeVar("Config", bound=Struct)
 
 
 class Architecture(Struct, frozen=True, kw_only=True):
@@ -41,8 +46,10 @@ class ModelConfig(Struct, frozen=True, kw_only=True):
     checksums: dict[str, int] = {}
 
 
-class _Versioned(Struct):
+class _Heading(Struct):
     format_version: int
+    architecture: Any = None
+    checksums: dict[str, int] = {}
 
 
 def checksum(path: Path) -> int:
@@ -53,23 +60,52 @@ def checksum(path: Path) -> int:
     return value
 
 
+def paper_architecture(folder: Path) -> str | None:
+    """The name of the paper's architecture that the folder holds. None stands for the default one."""
+    architecture = _heading(folder).architecture
+    return architecture if isinstance(architecture, str) else None
+
+
 def read_config(folder: Path) -> ModelConfig:
+    if architecture := paper_architecture(folder):
+        raise ModelError(f"{folder}: a {architecture} model, but this needs one of the default architecture")
+    return checked_config(folder, ModelConfig, CHECKED_FILES)
+
+
+def checked_config(folder: Path, kind: type[Config], files: Iterable[str]) -> Config:
     """The folder's configuration, once its files are known to be whole."""
+    checksums = _heading(folder).checksums
+    with _reading(folder):
+        for name in files:
+            if checksum(folder / name) != checksums.get(name):
+                raise ModelError(f"{folder / name}: damaged, it does not match the checksum in {CONFIG_FILE}")
+        return msgspec.json.decode((folder / CONFIG_FILE).read_bytes(), type=kind)
+
+
+def write_config(folder: Path, config: Struct, files: Iterable[str]) -> None:
+    """Comes last, since it records the checksums of the other files."""
+    config = msgspec.structs.replace(config, checksums={name: checksum(folder / name) for name in files})
+    (folder / CONFIG_FILE).write_bytes(msgspec.json.format(msgspec.json.encode(config)) + b"\n")
+
+
+def _heading(folder: Path) -> _Heading:
     if not folder.is_dir():
         raise ModelError(f"{folder}: no such model folder")
+    with _reading(folder):
+        heading = msgspec.json.decode((folder / CONFIG_FILE).read_bytes(), type=_Heading)
+    if heading.format_version != FORMAT_VERSION:
+        raise ModelError(
+            f"{folder}: model format {heading.format_version}, "
+            f"but this thingraph reads format {FORMAT_VERSION}"
+        )
+    return heading
+
+
+@contextmanager
+def _reading(folder: Path) -> Iterator[None]:
     try:
-        content = (folder / CONFIG_FILE).read_bytes()
-        version = msgspec.json.decode(content, type=_Versioned).format_version
-        if version != FORMAT_VERSION:
-            raise ModelError(
-                f"{folder}: model format {version}, but this thingraph reads format {FORMAT_VERSION}"
-            )
-        config = msgspec.json.decode(content, type=ModelConfig)
-        for name in CHECKED_FILES:
-            if checksum(folder / name) != config.checksums.get(name):
-                raise ModelError(f"{folder / name}: damaged, it does not match the checksum in {CONFIG_FILE}")
+        yield
     except OSError as error:
         raise ModelError(f"{error.filename}: cannot read this part of the model: {error.strerror}") from error
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise ModelError(f"{folder / CONFIG_FILE}: not a model's configuration: {error}") from error
-    return config

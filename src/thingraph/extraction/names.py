@@ -7,25 +7,8 @@ from thingraph.extraction.pieces import plain
 Name = tuple[str, ...]
 
 _WORD = re.compile(r"\w+[+#]*")
-_LEGAL_FORMS = frozenset(
-    [
-        "ag",
-        "co",
-        "corp",
-        "corporation",
-        "gmbh",
-        "inc",
-        "incorporated",
-        "limited",
-        "llc",
-        "llp",
-        "ltd",
-        "nv",
-        "plc",
-        "sa",
-    ]
-)
-_NO_INITIAL = frozenset(["and", "de", "for", "in", "of", "on", "s", "the"])
+_LEGAL_FORMS = frozenset("ag co corp corporation gmbh inc incorporated limited llc llp ltd nv plc sa".split())
+_NO_INITIAL = frozenset("and de for in of on s the".split())
 _HONORIFIC = re.compile(r"(?i)\b(?:(mr|sir|lord)|mrs|ms|miss|lady|dame)\.?\s+\Z")
 _HONORIFIC_CHARACTERS = 12
 
@@ -61,7 +44,7 @@ def numbers_differ(first: Name, second: Name) -> bool:
 
 
 def are_namesakes(first: Name, second: Name) -> bool:
-    """Two people who share a part of their full names: "Ann Reed" and "Tom Reed", or "Ann Reed" and "Ann Cole"."""
+    """Two people who share a part of their full names: "Ann Reed" and "Tom Reed", or "Ann Cole"."""
     if one_within_other(first, second) or not set(first) & set(second):
         return False
     given, other_given = sorted((first[0], second[0]), key=len)

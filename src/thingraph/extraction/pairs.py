@@ -1,4 +1,4 @@
-"""Chooses the pairs of mentions that are scored for relations. Their number is linear in the text's length."""
+"""Chooses the pairs of mentions that are scored for relations. Their number grows as the text does."""
 
 from typing import NamedTuple
 

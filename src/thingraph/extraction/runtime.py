@@ -22,7 +22,7 @@ import onnxruntime
 _CALL_PIECES = 256
 
 
-def _session(path: Path) -> onnxruntime.InferenceSession:
+def open_session(path: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     # Workers run whole batches side by side, which scales better than splitting one matrix product.
     options.intra_op_num_threads = 1
@@ -39,7 +39,7 @@ def _session(path: Path) -> onnxruntime.InferenceSession:
 
 class Int8Network:
     def __init__(self, folder: Path) -> None:
-        self._sessions = {name: _session(folder / file) for name, file in GRAPH_FILES.items()}
+        self._sessions = {name: open_session(folder / file) for name, file in GRAPH_FILES.items()}
 
     def read_words(self, pieces: Pieces) -> WordReading:
         lengths = np.diff(pieces.window_edges)

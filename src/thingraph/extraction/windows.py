@@ -1,7 +1,7 @@
 """Cuts a text into windows, which the encoder reads, and passages, within which mentions are paired."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ _CUT_SEARCH_WORDS = 20
 
 
 class Passage(NamedTuple):
-    """A run of whole windows. Its first `context` words end the previous passage, and are only referred to."""
+    """Whole windows. The first `context` words end the previous passage, and are only referred to."""
 
     words: Words
     spellings: list[Spelling]
@@ -42,17 +42,27 @@ class Passage(NamedTuple):
         )
 
     def covering(self, start: int, end: int) -> tuple[int, int]:
-        """The first and last word that the characters touch. The first is the greater where they touch none."""
+        """The first and last word that the characters touch. If they touch none, first > last."""
         return bisect_right(self.words.ends, start), bisect_left(self.words.starts, end) - 1
 
 
 def whole_passage(text: str, speller: Speller, *, window_pieces: int = WINDOW_PIECES) -> Passage:
     words = split_words(text)
+    return _passage(words, sentence_starts(text, words), speller, window_pieces)
+
+
+def sentence_passage(texts: Sequence[str], speller: Speller) -> Passage:
+    starts = [0, *accumulate(len(text) + 1 for text in texts)]
+    words = Words(list(texts), starts[:-1], [start - 1 for start in starts[1:]])
+    return _passage(words, [0] if texts else [], speller, WINDOW_PIECES)
+
+
+def _passage(words: Words, starts: list[int], speller: Speller, window_pieces: int) -> Passage:
     spellings = speller.spell(words.texts)
     pieces_before = [0, *accumulate([len(pieces) for pieces, _ in spellings])]
     sentences = [
         start
-        for sentence in pairwise([*sentence_starts(text, words), len(spellings)])
+        for sentence in pairwise([*starts, len(spellings)])
         for start in _fitting_parts(*sentence, spellings, pieces_before)
     ]
     windows = sentences[:1]
@@ -78,7 +88,7 @@ def split_passages(text: str, speller: Speller) -> list[Passage]:
 def _fitting_parts(
     start: int, end: int, spellings: list[Spelling], pieces_before: list[int]
 ) -> Iterator[int]:
-    """The starts of an endless sentence's parts, cut after a mark or a lower-case word to keep names whole."""
+    """An endless sentence's starts, cut after a mark or a lower-case word to keep names whole."""
     yield start
     while pieces_before[end] - pieces_before[start] > LONGEST_SENTENCE_PIECES:
         limit = bisect_right(pieces_before, pieces_before[start] + WINDOW_PIECES) - 1

@@ -15,8 +15,13 @@ from thingraph.extraction.workers import allowed_cores
 @contextmanager
 def connect(address: str | None = None, *, workers: int | None = None) -> Iterator[None]:
     """Joins the Ray at `address`, or runs a private one on loopback. Use it before anything imports Ray."""
-    settings = {"RAY_USAGE_STATS_ENABLED": "0"}
-    if address is None:
+    is_private = not address or address == "local"
+    settings = {
+        "RAY_USAGE_STATS_ENABLED": "0",
+        # Every run would otherwise print an error about actors' arguments, which Ray Data does keep alive.
+        "RAY_BACKEND_LOG_LEVEL": os.environ.get("RAY_BACKEND_LOG_LEVEL", "fatal"),
+    }
+    if is_private:
         settings |= {
             # Despite its name, this is what keeps Ray on loopback on Linux too.
             "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
@@ -31,7 +36,7 @@ def connect(address: str | None = None, *, workers: int | None = None) -> Iterat
         except ModuleNotFoundError as error:
             raise ThingraphError(f'this needs {error.name}: pip install ".[ray]"') from error
         options: dict[str, Any] = {"address": address or "local", "logging_level": logging.WARNING}
-        if address is None:
+        if is_private:
             if ray_constants.ENABLE_RAY_CLUSTER:
                 raise ThingraphError("Ray was imported before `connect`, so it would listen beyond loopback")
             cores = workers or allowed_cores()
@@ -43,6 +48,7 @@ def connect(address: str | None = None, *, workers: int | None = None) -> Iterat
                 ray.init(**options)
         except (ConnectionError, ValueError) as error:
             raise ThingraphError(f"cannot use Ray: {' '.join(str(error).split())}") from error
+        logging.getLogger("ray.data").setLevel(logging.ERROR)
         try:
             yield
         finally:

@@ -1,6 +1,6 @@
 """Turns bytes into text: UTF-8 or UTF-16, with or without a mark, and else Windows-1252."""
 
-import json
+import codecs
 import re
 from collections.abc import Iterator
 from functools import partial
@@ -13,22 +13,33 @@ from thingraph.reading.streams import read_whole, unpacked
 
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _SAMPLE = 4096
+_MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 _MOST_CONTROL_SHARE = 0.05
 # What UTF-8's accented letters and curly quotes look like in Windows-1252.
 _UTF_8_INSIDE = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
+def _encoding(start: bytes) -> str:
+    """By the mark, else by UTF-16's zero in every other byte. Statistical detectors misread short texts."""
+    for mark, encoding in _MARKS.items():
+        if start.startswith(mark):
+            return encoding
+    lead = start[0:_SAMPLE:2].count(0) - start[1:_SAMPLE:2].count(0)
+    if 4 * abs(lead) > min(len(start), _SAMPLE):
+        return "utf-16-be" if lead > 0 else "utf-16-le"
+    return "utf-8"
+
+
 def is_binary(start: bytes) -> bool:
-    sample = start[:_SAMPLE].decode(json.detect_encoding(start), errors="replace")
+    sample = start[:_SAMPLE].decode(_encoding(start), errors="replace")
     strange = len(_CONTROL.findall(sample))
-    return strange > max(2, _MOST_CONTROL_SHARE * len(sample)) or bool(strange and "\0" in sample[:16])
+    return strange > max(2, _MOST_CONTROL_SHARE * len(sample)) or "\0" in sample[:16]
 
 
 def to_text(content: bytes, declared: str | None = None) -> str:
     """`declared` is what a page or a message says of itself. It is often wrong, so valid UTF-8 wins."""
-    # Statistical detectors misread short texts. This one looks only at marks and at zero bytes.
-    encoding = json.detect_encoding(content)
+    encoding = _encoding(content)
     try:
         return content.decode(encoding)
     except UnicodeDecodeError as error:
@@ -43,7 +54,7 @@ def to_text(content: bytes, declared: str | None = None) -> str:
 
 def decode_lines(stream: BufferedReader) -> Iterator[str | InputError]:
     """Each line with its end, or the reason why that line cannot be read."""
-    encoding = json.detect_encoding(stream.peek(4))
+    encoding = _encoding(stream.peek())
     # Latin-1 keeps the bytes, so that a damaged line spoils no other.
     is_narrow = encoding.startswith("utf-8")
     lines = TextIOWrapper(stream, "latin-1" if is_narrow else encoding, newline="")

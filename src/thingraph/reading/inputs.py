@@ -52,21 +52,23 @@ def read_file(name: str, columns: Columns, format: str | None) -> Iterator[Docum
     shown = "standard input" if name == STANDARD_INPUT else file
     is_empty = True
     for text, id, page, row, warning in _records(name, columns, format):
-        is_empty = False
         place = shown + (f", page {page}" if page else "") + (f", row {row}" if row else "")
         if warning:
             _logger.warning("%s: %s", place, warning)
+        if text is None:
+            continue
+        is_empty = False
         if isinstance(text, InputError):
             yield InputError(f"{place}: {text}")
         elif len(text) > DOCUMENT_CHARACTERS:
             yield InputError(f"{place}: longer than the limit of {DOCUMENT_CHARACTERS:,} characters")
         elif not (row or text.strip()):
-            yield InputError(f"{place}: is empty of text")
+            yield InputError(f"{place}: is empty, or holds no text")
         else:
             id = without_surrogates(id) or file + (f"#{page}" if page else "") + (f":{row}" if row else "")
             yield Document(id, without_surrogates(text), (), (), source=Source(file, page, row))
     if is_empty:
-        yield InputError(f"{shown}: is empty of text")
+        yield InputError(f"{shown}: is empty, or holds no text")
 
 
 def _records(name: str, columns: Columns, format: str | None) -> Iterator[Record]:

@@ -18,7 +18,8 @@ from thingraph.reading.streams import read_whole
 
 # Mailboxes do not always escape a line of prose that starts with "From", so the time is looked for too.
 _MESSAGE_START = re.compile(rb"From \S+ .{0,40}\d\d:\d\d")
-_ESCAPED_FROM = re.compile(rb"^>(>*From )")
+# In a reply they would stand inside the names that a line break splits.
+_QUOTE_MARKS = re.compile(r"^(?:> ?)++", re.MULTILINE)
 # Mail that claims one of these is in UTF-8 or Windows-1252.
 _LOOSE_CHARSETS = ("ascii", "iso8859-1", "utf-8")
 
@@ -41,7 +42,7 @@ def _messages(stream: BufferedReader) -> Iterator[bytes]:
         if _MESSAGE_START.match(line) and message.strip():
             yield bytes(message)
             message.clear()
-        message += _ESCAPED_FROM.sub(rb"\1", line)
+        message += line
         check_size(len(message), DOCUMENT_BYTES)
     yield bytes(message)
 
@@ -72,7 +73,7 @@ def _texts(part: EmailMessage, attachments: list[str]) -> Iterator[str]:
             attachments.append(part.get_filename() or kind)
     else:
         text = _decoded(cast(bytes, part.get_payload(decode=True)), part.get_content_charset("ascii"))
-        yield html_text(text) if kind == "text/html" else text.replace("\r\n", "\n")
+        yield html_text(text) if kind == "text/html" else _QUOTE_MARKS.sub("", text.replace("\r\n", "\n"))
 
 
 def _decoded(content: bytes, charset: str) -> str:

@@ -41,8 +41,11 @@ def read_markdown(stream: BufferedReader, _: Columns) -> Iterator[Record]:
     # Indented text is more often prose than code. Past `maxNesting` the parser would drop text in silence.
     parser = MarkdownIt("commonmark", {"maxNesting": NESTING_LEVELS["Markdown"] + 2})
     parser.enable(["table", "strikethrough"]).disable("code")
-    tokens = parser.parse(_FRONT_MATTER.sub("", to_text(read_whole(stream))))
+    tokens = parser.parse(_FRONT_MATTER.sub("", to_text(read_whole(stream))).replace("\xa0", " "))
     check_nesting(max((token.level for token in tokens), default=0), "Markdown")
+    # An open "<script>" or "<title>" within a sentence would hide all the text after it.
+    for tag in (child for token in tokens for child in token.children or () if child.type == "html_inline"):
+        tag.content = " " if tag.content.startswith("<br") else ""
     prose = [token for token in tokens if token.type != "fence"]
     yield Record(html_text(parser.renderer.render(prose, parser.options, {})))
 

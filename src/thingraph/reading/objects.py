@@ -15,6 +15,7 @@ from thingraph.reading.streams import random_access, read_whole
 from thingraph.reading.tables import cell_text
 
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([\[\]{}])')
+_LIST_OF_OBJECTS = re.compile(rb"\s*\[\s*\{")
 _DEPTH_STEPS = {"[": 1, "{": 1, "]": -1, "}": -1, "": 0}
 _KINDS = {bool: "true or false", int: "a number", float: "a number", list: "a list", dict: "an object"}
 # Not strict: a tab or a line break typed inside a string has only one meaning.
@@ -23,6 +24,8 @@ _key = lru_cache(1024)(column_key)
 
 
 def read_json_lines(stream: BufferedReader, columns: Columns) -> Iterator[Record]:
+    if _LIST_OF_OBJECTS.match(stream.peek()):
+        return read_json(stream, columns)
     return object_records(_parsed_lines(decode_lines(stream)), columns)
 
 
@@ -30,7 +33,7 @@ def read_json(stream: BufferedReader, columns: Columns) -> Iterator[Record]:
     text = to_text(read_whole(stream, FILE_BYTES))
     value = _parse(text)
     if isinstance(value, InputError):
-        if isinstance(_parse(text.lstrip().partition("\n")[0]), dict):
+        if isinstance(_parse(text.lstrip().partition("\n")[0]), dict | list):
             return object_records(_parsed_lines(text.split("\n")), columns)
         raise value
     if isinstance(value, dict):

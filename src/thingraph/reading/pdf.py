@@ -29,20 +29,21 @@ def read_pdf(stream: BufferedReader, _: Columns) -> Iterator[Record]:
                 raise InputError("a PDF that is locked with a password") from error
             raise
         with closing(pdf):
-            pages = [Record(_page_text(pdf, index), page=index + 1) for index in range(len(pdf))]
-    if not any(isinstance(page.text, str) and page.text for page in pages):
+            pages = [_read_page(pdf, index)._replace(page=index + 1) for index in range(len(pdf))]
+    if not any(page.text for page in pages):
         raise InputError(f"a PDF with {_SCAN}")
-    yield from (page for page in pages if page.text)
+    yield from (page for page in pages if page.text or page.warning)
 
 
-def _page_text(pdf: Any, index: int) -> str | InputError:
+def _read_page(pdf: Any, index: int) -> Record:
     import pypdfium2
 
     try:
         with closing(pdf[index]) as page:
             text: str = page.get_textpage().get_text_range().strip()
             if not text and any(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])):
-                return InputError(f"a picture with {_SCAN}")
+                return Record(None, warning=f"a picture with {_SCAN}")
     except pypdfium2.PdfiumError:
-        return InputError("the page is damaged")
-    return _LINE_END_HYPHEN.sub(lambda mark: "" if mark[1].islower() else "-", text).replace("\r\n", "\n")
+        return Record(InputError("the page is damaged"))
+    text = _LINE_END_HYPHEN.sub(lambda mark: "" if mark[1].islower() else "-", text)
+    return Record(text.replace("\r\n", "\n") or None)

@@ -24,10 +24,14 @@ _MOST_NAMED = 12
 _WORD = re.compile(r"\b[^\W\d_]{2}")
 
 
-class Record(NamedTuple):
-    """One text of a file, or the reason why that part of the file cannot be read."""
+class NoTextColumn(InputError):
+    """A table that holds no texts, or not under the name that was asked for."""
 
-    text: str | InputError
+
+class Record(NamedTuple):
+    """One text of a file, or the reason why that part of the file cannot be read, or only a warning."""
+
+    text: str | InputError | None
     id: str = ""
     page: int | None = None
     row: int | None = None
@@ -42,6 +46,12 @@ class Columns(NamedTuple):
 
     def names_text(self, cell: str) -> bool:
         return column_key(cell) == column_key(self.text) if self.text else column_key(cell) in _TEXT_NAMES
+
+    def is_surely_header(self, row: Sequence[str]) -> bool:
+        """A word like "review" alone could as well be a value."""
+        keys = set(map(column_key, row))
+        has_id = not keys.isdisjoint(_ID_NAMES)
+        return column_key(self.text or "text") in keys or (has_id and not keys.isdisjoint(_TEXT_NAMES))
 
     def find(self, names: Sequence[str], rows: Sequence[Sequence[str]]) -> tuple[int, int | None]:
         """The positions of the text column and the id column."""
@@ -64,7 +74,7 @@ class Columns(NamedTuple):
         if candidates:
             listed = _listed([names[position] for position in candidates])
             raise InputError(f"the text could be in any of {listed}; choose with --text-column")
-        raise InputError(f"found no column of text among {_listed(names)}; choose with --text-column")
+        raise NoTextColumn(f"found no column of text among {_listed(names)}; choose with --text-column")
 
 
 def column_key(name: str) -> str:
@@ -86,7 +96,7 @@ def _named(wanted: str, names: Sequence[str], option: str) -> int:
     if len(matches) > 1:
         matches = [position for position in matches if names[position] == wanted] or matches
     if not matches:
-        raise InputError(f"{option}: no column {wanted!r} among {_listed(names)}")
+        raise NoTextColumn(f"{option}: no column {wanted!r} among {_listed(names)}")
     if len(matches) > 1:
         raise InputError(f"{len(matches)} columns are named {wanted!r}; rename all but one")
     return matches[0]

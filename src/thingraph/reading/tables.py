@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from thingraph.errors import InputError
 from thingraph.reading.limits import FILE_BYTES
-from thingraph.reading.records import SAMPLE_ROWS, Columns, Record, is_prose
+from thingraph.reading.records import SAMPLE_ROWS, Columns, NoTextColumn, Record, is_prose
 from thingraph.reading.streams import read_archive
 
 Row = tuple[int, list[str] | InputError]
@@ -39,26 +39,27 @@ def table_records(rows: Iterable[Row], columns: Columns, *, has_separators: bool
             yield Record(row, row=number)
         elif number < header_number or (has_header and row == header):
             continue
-        elif has_separators and _width(row) > len(header):
-            cause = f"{_width(row)} cells under a header of {len(header)}; is a text missing its quotes?"
-            yield Record(InputError(cause), row=number)
+        elif has_separators and (_width(row) > len(header) or len(row) <= text_position):
+            hint = "; is a text missing its quotes?" if len(row) > len(header) else ""
+            yield Record(InputError(f"the header has {len(header)} cells and this row {len(row)}{hint}"), row=number)
         else:
-            row += [""] * (len(header) - len(row))
-            yield Record(
-                row[text_position], "" if id_position is None else row[id_position].strip(), row=number
-            )
+            id = "" if id_position is None or id_position >= len(row) else row[id_position].strip()
+            yield Record(row[text_position], id, row=number)
 
 
 def header_position(rows: Sequence[list[str]], columns: Columns) -> int:
-    """The first row that is as wide as the table. A title above it is narrower."""
+    """The row that plainly names the columns, or else the first as wide as the table. A title is narrower."""
     [(usual, _)] = Counter(map(_width, reversed(rows))).most_common(1)
-    for position, row in enumerate(rows):
-        if _width(row) >= usual and any(map(columns.names_text, row)):
+    wide = [position for position, row in enumerate(rows) if _width(row) >= usual]
+    data = [position for position in wide if any(map(is_prose, rows[position]))]
+    # A title may look like a row of data, but three such rows are the table itself.
+    for position, row in enumerate(rows[: data[2] if data[2:] else None]):
+        if columns.is_surely_header(row) and position not in data:
             return position
-        if _width(row) >= usual > 1 and any(map(is_prose, row)) and position:
-            break
-    named = (n for n, row in enumerate(rows) if _width(row) > 1 and any(map(columns.names_text, row)))
-    return min(next(named, len(rows)), next(n for n, row in enumerate(rows) if _width(row) >= usual))
+    # Texts that lack their quotes make the rows wider than their header.
+    if wide[0] in data and wide[0] and any(map(columns.names_text, rows[wide[0] - 1])):
+        return wide[0] - (not any(map(columns.names_text, rows[wide[0]])))
+    return wide[0]
 
 
 def _width(row: list[str]) -> int:
@@ -76,5 +77,9 @@ def read_excel(stream: BufferedReader, columns: Columns) -> Iterator[Record]:
         try:
             for record in table_records(rows, columns):
                 yield record._replace(page=page if len(names) > 1 else None)
+        except NoTextColumn as error:
+            if len(names) == 1:
+                raise
+            yield Record(None, warning=f"sheet {name!r} is left out: {error}")
         except InputError as error:
             yield Record(InputError(f"sheet {name!r}: {error}"))

@@ -24,6 +24,9 @@ def open_folder(folder: Path, *, write: bool) -> tuple[pyoxigraph.Store, sqlite3
         lock = _lock(folder, write)
         try:
             path = str(folder / _DATABASE)
+            # What a killed bulk load had written but not yet taken in.
+            for leftover in Path(path).glob("bulk-*.sst") if write else ():
+                leftover.unlink()
             return (pyoxigraph.Store(path) if write else pyoxigraph.Store.read_only(path)), lock
         except BaseException:
             lock.close()

@@ -96,8 +96,12 @@ class Store:
     def __contains__(self, document_id: str) -> bool:
         return self._stored_digest(layout.document_home(document_id)) is not None
 
-    def document_ids(self) -> list[str]:
-        return sorted(each.value for each in layout.objects(self._database, None, layout.IDENTIFIER))
+    def document_ids(self, *, file: str | None = None) -> list[str]:
+        """The ids of all documents, or of those that were read from one file."""
+        homes = [None] if file is None else layout.subjects(self._database, layout.FILE, Literal(file))
+        return sorted(
+            each.value for home in homes for each in layout.objects(self._database, home, layout.IDENTIFIER)
+        )
 
     def query(self, sparql: str) -> list[dict[str, Value]]:
         """Each row of a query's answer, as plain values by column name."""

@@ -20,7 +20,7 @@ TYPE, NAME, ALIAS = term("rdf", "type"), term("schema", "name"), term("schema", 
 SUBJECT, PREDICATE, OBJECT = (term("rdf", role) for role in ("subject", "predicate", "object"))
 SOURCE, QUOTED_FROM = term("prov", "hadPrimarySource"), term("prov", "wasQuotedFrom")
 BENEATH, IDENTIFIER = term("prov", "specializationOf"), term("dcterms", "identifier")
-KEY, PAST, DIGEST = term("tg", "key"), term("tg", "past"), term("tg", "digest")
+KEY, PAST, DIGEST, FILE = (term("tg", name) for name in ("key", "past", "digest", "file"))
 
 # An entity beneath a thing has terms of its own, so that a query by name or class finds the thing alone.
 _OWN_TERMS = {TYPE: term("tg", "ownType"), NAME: term("tg", "ownName"), ALIAS: term("tg", "ownAlias")}

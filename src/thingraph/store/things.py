@@ -47,7 +47,7 @@ def things_named(database: pyoxigraph.Store, name: str) -> list[Thing]:
     def label(node: NamedNode | Literal) -> str:
         if isinstance(node, Literal):
             return node.value
-        names = [each.value for each in layout.objects(database, node, layout.NAME)]
+        names: list[str] = [each.value for each in layout.objects(database, node, layout.NAME)]
         return min(names, key=lambda name: (name.isupper() or name.islower(), -len(name), name))
 
     @cache

@@ -9,7 +9,6 @@ import logging
 import warnings
 from pathlib import Path
 
-import msgspec
 import onnx
 import torch
 from onnx.external_data_helper import set_external_data
@@ -20,11 +19,10 @@ from torch.export import Dim
 from thingraph.extraction.links import CANDIDATE_COUNT
 from thingraph.extraction.model_folder import (
     CHECKED_FILES,
-    CONFIG_FILE,
     GRAPH_FILES,
     TOKENIZER_FILE,
     WEIGHTS_FILE,
-    checksum,
+    write_config,
 )
 from thingraph.extraction.pieces import Speller
 from thingraph.training.network.int8 import Int8Embedding, Int8Linear, Linear
@@ -98,10 +96,7 @@ def export(network: JointNetwork, speller: Speller, folder: Path) -> None:
         folder / GRAPH_FILES["pairs"],
     )
 
-    config = msgspec.structs.replace(
-        network.config, checksums={name: checksum(folder / name) for name in CHECKED_FILES}
-    )
-    (folder / CONFIG_FILE).write_bytes(msgspec.json.format(msgspec.json.encode(config)) + b"\n")
+    write_config(folder, network.config, CHECKED_FILES)
 
 
 def _quantised(network: JointNetwork) -> JointNetwork:

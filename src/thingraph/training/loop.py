@@ -57,11 +57,18 @@ class Schedule(NamedTuple):
     assessments: int
     # With it, the run ends after so many assessments without a gain, and keeps the best weights.
     patience: int | None = None
-    gradient_limit: float = 1.0
+    gradient_limit: float | None = 1.0
 
 
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def autocast(device: torch.device) -> torch.autocast:
+    """bf16 where the hardware has it. Elsewhere it is emulated, and far slower than float32."""
+    on_gpu = device.type == "cuda"
+    is_native = torch.cuda.is_bf16_supported(False) if on_gpu else torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(device.type, torch.bfloat16, enabled=is_native)
 
 
 def train(lesson: Lesson, schedule: Schedule, *, checkpoint: Path, seed: int) -> list[Assessment]:
@@ -90,7 +97,8 @@ def train(lesson: Lesson, schedule: Schedule, *, checkpoint: Path, seed: int) ->
         parts = lesson.losses(_as_tensors(batch, device))
         optimizer.zero_grad()
         torch.autograd.backward(torch.stack(list(parts.values())).sum())
-        torch.nn.utils.clip_grad_norm_(network.parameters(), schedule.gradient_limit)
+        if schedule.gradient_limit:
+            torch.nn.utils.clip_grad_norm_(network.parameters(), schedule.gradient_limit)
         optimizer.step()
         for name, loss in parts.items():
             totals[name] += loss.detach()

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from thingraph.training.loop import autocast
 from thingraph.training.network.joint import JointNetwork, PackedPieces, WordLogits
 from thingraph.training.network.word_head import IMPOSSIBLE, rows
 
@@ -38,7 +39,7 @@ class Logits(NamedTuple):
 
 
 def run(network: JointNetwork, pieces: PackedPieces, batch: TensorBatch) -> Logits:
-    with network.autocast():
+    with autocast(network.device):
         words = network.encode(pieces)
         gold_heads = batch.words.heads
         dependencies = network.word_head.name_arcs(

@@ -1,7 +1,8 @@
 """Rebuilds the default model: `python -m thingraph.training.recipe --data DIR --output DIR`.
 
-A large teacher learns the labels, completes the examples with the mentions that it finds, and learns again. The
-small student then learns from the labels and the teacher together. Every stage resumes from the work folder.
+A large teacher learns the labels, completes the examples with the mentions that it finds, and learns
+again. The small student then learns from the labels and the teacher together.
+Every stage resumes from the work folder.
 """
 
 import argparse

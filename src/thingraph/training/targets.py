@@ -1,6 +1,7 @@
 """Turns partly labelled examples into the arrays that the losses read.
 
-A choice among classes is given as the set that the labels allow. An unlabelled one allows all, and so costs nothing.
+A choice among classes is given as the set that the labels allow. An unlabelled one allows all,
+and so costs nothing.
 """
 
 from collections.abc import Sequence

@@ -39,7 +39,8 @@ SOURCES = {
     "fewrel": Source(wikidata.fewrel, "fewrel/*.gz", 0.5),
     "crossner": Source(
         name_tags.crossner,
-        "crossner/ai-train.txt crossner/literature-train.txt crossner/music-train.txt crossner/politics-train.txt",
+        "crossner/ai-train.txt crossner/literature-train.txt "
+        "crossner/music-train.txt crossner/politics-train.txt",
         10,
         "crossner/*-dev.txt",
         measures="names",

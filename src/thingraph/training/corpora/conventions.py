@@ -8,27 +8,7 @@ from thingraph.ontology.countries import COUNTRY_OF_ADJECTIVE
 from thingraph.ontology.predicates import PREDICATES, SEMEVAL_PREDICATES
 from thingraph.training.examples import Draft
 
-PRONOUNS = frozenset(
-    [
-        "he",
-        "him",
-        "his",
-        "she",
-        "her",
-        "hers",
-        "it",
-        "its",
-        "i",
-        "me",
-        "my",
-        "we",
-        "us",
-        "our",
-        "they",
-        "them",
-        "their",
-    ]
-)
+PRONOUNS = frozenset("he him his she her hers it its i me my we us our they them their".split())
 SCHEMA_PREDICATES = {each.name: each for each in PREDICATES if each.name not in SEMEVAL_PREDICATES.values()}
 
 # Ordinary prose seldom states a SemEval relation, so an unlabelled pair of its nouns is a weak negative.

@@ -91,7 +91,8 @@ _FEWNERD = _by_tag(
         "MusicAlbum|MusicComposition|MusicRecording": "art-music",
         "Painting": "art-painting",
         "Legislation": "other-law",
-        "Event": "event-attack/battle/war/militaryconflict event-disaster event-election event-other event-protest",
+        "Event": "event-attack/battle/war/militaryconflict event-disaster event-election event-other "
+        "event-protest",
         "SportsEvent": "event-sportsevent",
         "Product": "product-other product-software product-weapon product-food",
         "Vehicle": "product-airplane product-car product-ship product-train",

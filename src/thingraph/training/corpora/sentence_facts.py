@@ -30,7 +30,7 @@ _KNOWLEDGENET = {
     "SPOUSE": ("spouse", False, "spouse"),
     "SUBSIDIARY_OF": ("parentOrganization", False, "parentOrganization"),
 }
-_RELATIVE_PRONOUNS = frozenset(["who", "whom", "whose", "which", "that", "where"])
+_RELATIVE_PRONOUNS = frozenset("who whom whose which that where".split())
 
 _CORE_OWNERSHIP = ("subsidiary_of", "acquired_by")
 _CORE_UNRELATED = ("collaboration", "client_of", "competitor_of", "traded_on", "regulated_by")

@@ -14,9 +14,9 @@ from thingraph.training.corpora.conventions import PRONOUNS, UNRELATED_NOUNS
 from thingraph.training.examples import Coverage, Draft, Example
 
 _EXCERPT_WORDS = 300
-_CONTENT_PARTS = frozenset(["NOUN", "PROPN", "VERB", "NUM", "ADJ", "X", "SYM"])
+_CONTENT_PARTS = frozenset("NOUN PROPN VERB NUM ADJ X SYM".split())
 _NAME_PARTS = ("compound", "flat")
-_NAME_JOINERS = frozenset(["of", "the", "for", "and", "&", "-", "'s", "’s", ".", "de"])
+_NAME_JOINERS = frozenset("of the for and & - 's ’s . de".split())
 _GUM_TYPES = {
     "person": "Person|Organization",
     "organization": "Organization",
@@ -82,7 +82,7 @@ def _kind(word: TreeWord) -> Kind | None:
 
 
 def _may_be_in_name(words: Sequence[TreeWord], index: int) -> bool:
-    """Treebanks give "United" in "United Nations", and the words of a title, their ordinary parts of speech."""
+    """Treebanks give "United" in "United Nations", and a title's words, ordinary parts of speech."""
     word, neighbours = words[index], words[max(index - 1, 0) : index + 3]
     if word.text.lower() in _NAME_JOINERS or word.part_of_speech == "NUM":
         return neighbours[0].text[0].isupper() and any(other.text[0].isupper() for other in neighbours[1:])
@@ -112,7 +112,7 @@ def _extent(words: Sequence[TreeWord], head: int) -> tuple[int, int]:
 
 
 def _entities_by_head(words: Sequence[TreeWord]) -> dict[int, tuple[object, str]]:
-    """GUM's entity and type for each word that heads a mention. An apposed or predicated noun refers to none."""
+    """GUM's entity and type for each word that heads a mention. An apposed or predicated noun has none."""
     predicated = {word.head for word in words if word.dependency == "cop"}
     entities: dict[int, tuple[object, str]] = {}
     opened: dict[str, list[tuple[int, str]]] = {}

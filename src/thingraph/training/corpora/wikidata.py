@@ -21,7 +21,8 @@ _PROPERTIES = {
     "birthPlace": "P19", "deathPlace": "P20", "birthDate": "P569", "deathDate": "P570", "nationality": "P27",
     "homeLocation": "P551", "spouse": "P26", "sibling": "P3373", "parent": "P22 P25 -P40", "alumniOf": "P69",
     "worksFor": "P108", "memberOf": "P463 P102 P54", "founder": "P112", "foundingDate": "P571",
-    "parentOrganization": "P749 -P355", "containedInPlace": "P131 P17 -P150", "location": "P159 P276 P131 P17",
+    "parentOrganization": "P749 -P355", "containedInPlace": "P131 P17 -P150",
+    "location": "P159 P276 P131 P17",
     "author": "P50", "director": "P57", "actor": "P161", "byArtist": "P175", "composer": "P86",
     "producer": "P162", "productionCompany": "P272", "publisher": "P123", "datePublished": "P577",
     "manufacturer": "P176", "award": "P166",
@@ -37,22 +38,7 @@ _SELDOM_LABELLED = ("homeLocation", "location")
 
 # FewRel's ends are often of another type than these properties' domains, or state the fact only by hint.
 _UNRELIABLE_IN_FEWREL = frozenset(
-    [
-        "P17",
-        "P131",
-        "P150",
-        "P276",
-        "P463",
-        "P740",
-        "P937",
-        "P127",
-        "P178",
-        "P800",
-        "P58",
-        "P6",
-        "P241",
-        "P1346",
-    ]
+    "P17 P131 P150 P276 P463 P740 P937 P127 P178 P800 P58 P6 P241 P1346".split()
 )
 
 

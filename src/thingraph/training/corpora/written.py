@@ -14,9 +14,7 @@ FOLDER = Path(__file__).parents[1] / "passages"
 
 _MARK = re.compile(r"([\[{<])([^\[\]{}<>|]+)\|([a-z][a-z0-9]*)(?: (\w+))?[\]}>]")
 _KINDS: dict[str, Kind] = {"[": "name", "{": "nominal", "<": "adjective"}
-_OTHER_PRONOUNS = frozenset(
-    ["himself", "herself", "itself", "myself", "mine", "ours", "theirs", "you", "your", "who", "whose"]
-)
+_OTHER_PRONOUNS = frozenset("himself herself itself myself mine ours theirs you your who whose".split())
 _COVERAGE = Coverage(
     exact=(NAME, DATE, ADJECTIVE, TITLE, PRONOUN),
     complete=(NAME, DATE, ADJECTIVE, TITLE),

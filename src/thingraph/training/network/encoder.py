@@ -37,7 +37,7 @@ class Layer(nn.Module):
         self.contract = linear(architecture, architecture.inner_width, width, activated=True)
         self.output_norm = nn.LayerNorm(width)
         self.dropout = nn.Dropout(DROPOUT)
-        # 1 is the pretrained GELU, and 0 the ReLU that costs nothing in int8. A student moves from one to the other.
+        # A student moves from 1, the pretrained GELU, to 0, a ReLU that costs nothing in int8.
         self.smoothness = 0.0 if architecture.bounded else 1.0
 
     def forward(self, states: Tensor, mask: Tensor | None) -> Tensor:
@@ -79,7 +79,7 @@ class Encoder(nn.Module):
         self.layers = nn.ModuleList(Layer(architecture) for _ in range(architecture.layer_count))
 
     def forward(self, ids: Tensor, shapes: Tensor, positions: Tensor, mask: Tensor | None = None) -> Tensor:
-        """Pieces, [rows, length], to states, [rows, length, width]. The mask parts windows that share a row."""
+        """Pieces, [rows, length], to states, [rows, length, width]. The mask parts a row's windows."""
         states: Tensor = self.dropout(
             self.norm(self.pieces(ids) + self.shapes(shapes) + self.positions(positions))
         )

@@ -10,6 +10,7 @@ from thingraph.arrays import Ints
 from thingraph.extraction.batch import Pieces
 from thingraph.extraction.model_folder import ModelConfig
 from thingraph.extraction.network import MentionReading, PairReading, WordReading
+from thingraph.training.loop import autocast
 from thingraph.training.network.encoder import POSITION_COUNT, Encoder
 from thingraph.training.network.mention_head import MentionHead
 from thingraph.training.network.pair_head import PairHead
@@ -80,12 +81,6 @@ class JointNetwork(nn.Module):
     def device(self) -> torch.device:
         return self.encoder.norm.weight.device
 
-    def autocast(self) -> torch.autocast:
-        """bf16 where the hardware has it. Elsewhere it is emulated, and far slower than float32."""
-        on_gpu = self.device.type == "cuda"
-        is_native = torch.cuda.is_bf16_supported(False) if on_gpu else torch.cpu._is_avx512_bf16_supported()
-        return torch.autocast(self.device.type, torch.bfloat16, enabled=is_native)
-
     def encode(self, packed: PackedPieces) -> WordLogits:
         mask = packed.windows[:, None, :, None] == packed.windows[:, None, None, :]
         pieces = self.encoder(packed.ids, packed.shapes, packed.positions, mask)
@@ -105,7 +100,7 @@ class FloatNetwork:
 
     @torch.inference_mode()
     def read_words(self, pieces: Pieces) -> WordReading:
-        with self.network.autocast():
+        with autocast(self.network.device):
             words = self.network.encode(
                 PackedPieces(*(part.to(self.network.device) for part in pack(pieces)))
             )
@@ -122,7 +117,7 @@ class FloatNetwork:
     def read_mentions(
         self, words: WordReading, mentions: Ints, candidates: Ints, features: Ints
     ) -> MentionReading:
-        with self.network.autocast():
+        with autocast(self.network.device):
             inputs = self._tensors(words.heads, mentions, candidates, features)
             states, anchors, types, links = self.network.mention_head(words.states, *inputs)
         parts = (anchors, types.float().softmax(1), links.float().softmax(1))
@@ -132,7 +127,7 @@ class FloatNetwork:
     def read_pairs(
         self, words: WordReading, read: MentionReading, mentions: Ints, pairs: Ints, near: Ints
     ) -> PairReading:
-        with self.network.autocast():
+        with autocast(self.network.device):
             heads, *indices = self._tensors(words.heads, read.anchors, mentions, pairs, near)
             parts = self.network.pair_head(words.states, heads, read.states, *indices)
         return PairReading(*(part.float().numpy(force=True) for part in parts))

@@ -1,0 +1,1 @@
+"""The two papers' models as they run: from a model folder, without torch."""

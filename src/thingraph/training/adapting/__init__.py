@@ -1,0 +1,1 @@
+"""Teaches a trained model the labels of a user, and keeps its own."""

@@ -1,0 +1,79 @@
+"""Learns from a user's labels, and from the unchanged model wherever they are silent."""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor, nn
+
+from thingraph.ontology.predicates import NOUN
+from thingraph.ontology.vocabulary import Vocabulary
+from thingraph.training import losses
+from thingraph.training.batches import Batches
+from thingraph.training.joint_lesson import JointLesson, Rates
+from thingraph.training.network.joint import JointNetwork
+from thingraph.training.network.word_head import IMPOSSIBLE, rows
+
+RATES = Rates(encoder=1.5e-4, heads=6e-4)
+DROPOUT = 0.0
+TEACHER_WEIGHT = 1.0
+STATE_WEIGHT = 0.0
+FACT_WEIGHT = 3.0
+
+
+class AdaptingLesson(JointLesson):
+    def __init__(
+        self,
+        network: JointNetwork,
+        batches: Batches,
+        *,
+        teacher: JointNetwork,
+        known: Vocabulary,
+        assess: Callable[[], dict[str, float]],
+    ) -> None:
+        super().__init__(network, batches, rates=RATES, assess=assess)
+        self._unchanged = teacher
+        for module in network.modules():
+            if isinstance(module, nn.Dropout):
+                module.p = DROPOUT
+        # [between nouns, predicate]: what the teacher was ever taught.
+        self._taught = torch.zeros(2, len(network.config.predicates), dtype=torch.bool, device=network.device)
+        for index, predicate in enumerate(known.predicates):
+            for role in predicate.subjects:
+                self._taught[int(role == NOUN), index] = True
+
+    def losses(self, batch: losses.TensorBatch) -> dict[str, Tensor]:
+        logits = losses.run(self.network, batch.pieces, batch)
+        with torch.no_grad():
+            taught = self._corrected(losses.run(self._unchanged, batch.pieces, batch), logits, batch)
+        labels = losses.label_losses(logits, batch)
+        labels["facts"] = labels["facts"] * FACT_WEIGHT
+        parts = {
+            "new labels": sum(labels.values()),
+            "old labels": TEACHER_WEIGHT * sum(losses.teacher_losses(logits, taught, batch).values()),
+            "states": STATE_WEIGHT
+            * (logits.words.states.float() - taught.words.states.float()).square().mean(dim=1).sum(),
+        }
+        return {name: torch.as_tensor(loss) / self.batches.batch_words for name, loss in parts.items()}
+
+    def _corrected(self, old: losses.Logits, own: losses.Logits, batch: losses.TensorBatch) -> losses.Logits:
+        """The teacher's answers among those that the labels allow. So Place does not unteach City."""
+
+        def among(allowed: Tensor, logits: Tensor) -> Tensor:
+            return torch.where(allowed, logits.float(), IMPOSSIBLE)
+
+        facts = batch.facts
+        is_labelled = (facts.recall > 0).float().index_add(0, facts.fact_bags, facts.fact_predicates.float())
+        is_silent = rows(is_labelled, facts.bags) == 0
+        # Where the teacher has nothing to say, the network is its own target, which costs nothing.
+        old_facts = among(rows(self._taught, facts.is_noun_pair.long())[:, None], old.facts)
+        return old._replace(
+            words=old.words._replace(
+                tags=among(batch.tags, old.words.tags),
+                categories=among(batch.words.categories, old.words.categories),
+            ),
+            dependencies=torch.where(batch.words.heads[:, None] < 0, old.dependencies, own.dependencies),
+            types=among(batch.types, old.types),
+            links=among(batch.links, old.links),
+            facts=torch.where(is_silent, old_facts, own.facts),
+            marked=among(facts.marked, old.marked),
+        )

@@ -1,0 +1,1 @@
+"""Trains the two papers' models, and regenerates their tables and figures."""

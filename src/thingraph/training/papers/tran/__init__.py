@@ -1,0 +1,1 @@
+"""Tran, Phi, Shindo and Matsumoto (2019): a segment-attention CNN with a dependency RNN."""
