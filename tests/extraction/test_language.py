@@ -14,7 +14,9 @@ SPANISH = (
     "Marie Curie nació en Varsovia y se mudó a París, donde estudió con su marido las propiedades del radio, "
     "por lo que recibió un premio. "
 )
-RUSSIAN = "Мария Кюри родилась в Варшаве и переехала в Париж, где вместе с мужем изучала свойства радия и полония. "
+RUSSIAN = (
+    "Мария Кюри родилась в Варшаве и переехала в Париж, где вместе с мужем изучала свойства радия и полония. "
+)
 CHINESE = "玛丽·居里出生于华沙，后来搬到巴黎，和她的丈夫一起研究镭的性质，并且两次获得了诺贝尔奖。"
 ENGLISH = (
     "Marie Curie was born in Warsaw and moved to Paris, where she and her husband studied the radium that "

@@ -70,7 +70,9 @@ def mail(subject, body, **options):
 
 
 def mailbox(*bodies):
-    return b"".join(b"From a@example.org Mon Jan  4 10:00:00 2021\n" + bytes(mail("", body)) for body in bodies)
+    return b"".join(
+        b"From a@example.org Mon Jan  4 10:00:00 2021\n" + bytes(mail("", body)) for body in bodies
+    )
 
 
 WHOLE, ROWS = [f"{FIRST}\n\n{SECOND}"], [FIRST, SECOND]
@@ -141,7 +143,11 @@ def test_a_document_says_where_it_came_from(name, id, page, row, results):
         ("cut.parquet", FILES["a.parquet"][0][:-9], "damaged, or no Parquet file"),
         ("cut.txt.gz", gzip.compress(FIRST.encode())[:-9], "gzip data is damaged"),
         ("old.doc", b"\xd0\xcf\x11\xe0" + bytes(600), "save it as .docx"),
-        ("locked.xlsx", b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "locked with a password"),
+        (
+            "locked.xlsx",
+            b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"),
+            "locked with a password",
+        ),
         ("letter.rtf", rb"{\rtf1 Hello}", "an RTF file"),
         ("photo.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a binary file (image/png)"),
         ("bytes.txt", bytes(range(256)), "a binary file"),
@@ -164,7 +170,9 @@ def test_a_scanned_page_among_others_is_named(texts, caplog):
 
 
 def test_words_that_a_pdf_hyphenates_are_joined(texts):
-    assert texts("a.pdf", pdf("The foun-\nder was Jean-\nPaul Sartre.")) == ["The founder was Jean-Paul Sartre."]
+    assert texts("a.pdf", pdf("The foun-\nder was Jean-\nPaul Sartre.")) == [
+        "The founder was Jean-Paul Sartre."
+    ]
 
 
 def test_an_article_keeps_its_short_lists_and_its_rows_stay_apart(texts):

@@ -40,7 +40,9 @@ def test_two_columns_of_prose_are_named_and_the_option_decides(texts):
         "! a.csv: the text could be in any of 'Summary', 'Report'; choose with --text-column"
     ]
     assert texts("a.csv", content, text_column="report") == [B]
-    assert "no column 'body' among 'id', 'Summary', 'Report'" in texts("a.csv", content, text_column="body")[0]
+    assert (
+        "no column 'body' among 'id', 'Summary', 'Report'" in texts("a.csv", content, text_column="body")[0]
+    )
 
 
 def test_a_table_of_numbers_has_no_text(texts):

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
+from pathlib import Path
 from stat import S_ISREG
 from typing import TypeVar
 
@@ -23,15 +24,18 @@ _logger = logging.getLogger(__name__)
 
 
 class Job:
-    """Takes the arguments of `add_input_options`. Raises `InputError` at once if there is nothing to read."""
+    """Takes the arguments of `add_input_options`, and raises `InputError` at once if there is no text.
 
-    def __init__(self, arguments: argparse.Namespace) -> None:
+    `skipping` is a folder that the command writes to, which may lie among its inputs.
+    """
+
+    def __init__(self, arguments: argparse.Namespace, *, skipping: Path | None = None) -> None:
         if not (arguments.inputs or arguments.text):
             raise InputError('no input: name a file or a folder, - for standard input, or --text "..."')
-        listed = list(_without_own_output(list_files(arguments.inputs), arguments.inputs))
+        listed = list(_without_own_output(list_files(arguments.inputs, skipping), arguments.inputs))
         self.files = [file for file in listed if isinstance(file, str)]
         self.progress = Progress(len(self.files))
-        self._faults = 0
+        self.faults = 0
         self._rest = self._read(arguments, listed)
         self._first: list[Document | InputError] = []
         for result in self._rest:
@@ -41,7 +45,7 @@ class Job:
         if len(self._first) == 1:
             raise InputError(str(self._first[0]))
         list(self._documents())
-        raise InputError("found no text to read" + (f"; {self._fault_count()}" if self._faults else ""))
+        raise InputError("found no text to read" + (f"; {self._fault_count()}" if self.faults else ""))
 
     def results(self, process: Callable[[Iterable[Document]], Iterable[Result]]) -> Iterator[Result]:
         """What `process` makes of the documents, with progress on standard error."""
@@ -56,22 +60,25 @@ class Job:
         finally:
             Progress.erase()
 
+    def report(self, fault: InputError) -> None:
+        self.faults += 1
+        _logger.error("%s", fault)
+
     def finish(self) -> int:
         """Sums up the faults, and gives the exit status."""
-        if self._faults:
+        if self.faults:
             _logger.error("%s done; %s", counted(self.progress.documents, "document"), self._fault_count())
-        return 1 if self._faults else 0
+        return 1 if self.faults else 0
 
     def _fault_count(self) -> str:
-        return f"{counted(self._faults, 'input')} could not be read"
+        return f"{counted(self.faults, 'input')} could not be read"
 
     def _documents(self) -> Iterator[Document]:
         for result in chain(self._first, self._rest):
             if isinstance(result, Document):
                 yield result
             else:
-                self._faults += 1
-                _logger.error("%s", result)
+                self.report(result)
 
     def _read(
         self, arguments: argparse.Namespace, listed: list[str | InputError]

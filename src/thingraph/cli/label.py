@@ -2,7 +2,7 @@
 
 import argparse
 
-from thingraph.cli.options import add_input_options, add_model_options, add_output_options
+from thingraph.cli.options import add_input_options, add_model_options, add_output_options, output_format
 from thingraph.cli.pipeline import run_pipeline
 from thingraph.writing.formats import WORD_FORMATS
 
@@ -14,4 +14,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return run_pipeline(arguments, WORD_FORMATS, lambda extractor: extractor.label_many)
+    format = output_format(arguments, WORD_FORMATS)
+    return run_pipeline(arguments, format, lambda extractor: extractor.label_many)

@@ -20,6 +20,7 @@ _COMMANDS = {
     "index": "add documents to a graph store",
     "query": "ask a graph store",
     "serve": "offer the model over HTTP, with a page to try it in",
+    "cluster": "extract on many machines, with Ray",
     "train": "teach a model your own types and relations",
     "evaluate": "score a model on labelled data",
     "convert": "change the format of labelled data or saved documents",

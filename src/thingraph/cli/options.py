@@ -1,12 +1,14 @@
 """The options that several commands share."""
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from thingraph.extraction.extractor import DEFAULT_THRESHOLD, Extractor
 from thingraph.extraction.loading import load
 from thingraph.reading.formats import INPUT_FORMATS
+from thingraph.writing.formats import Format
+from thingraph.writing.saving import format_name
 
 
 def positive_int(value: str) -> int:
@@ -58,7 +60,9 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_output_options(parser: argparse.ArgumentParser, formats: Iterable[str]) -> None:
+def add_output_options(
+    parser: argparse.ArgumentParser, formats: Iterable[str], *, has_namespace: bool = False
+) -> None:
     group = parser.add_argument_group("output")
     group.add_argument(
         "--format",
@@ -74,3 +78,9 @@ def add_output_options(parser: argparse.ArgumentParser, formats: Iterable[str]) 
         metavar="PATH",
         help="write here, whole or not at all; a stopped run goes on when it is started again",
     )
+    if has_namespace:
+        group.add_argument("--namespace", metavar="IRI", help="in RDF, the namespace of your own terms")
+
+
+def output_format(arguments: argparse.Namespace, formats: Mapping[str, Format]) -> Format:
+    return formats[format_name(formats, arguments.format, arguments.output, default="table")]

@@ -13,7 +13,12 @@ from thingraph.reading.streams import read_whole, unpacked
 
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _SAMPLE = 4096
-_MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
 _MOST_CONTROL_SHARE = 0.05
 # What UTF-8's accented letters and curly quotes look like in Windows-1252.
 _UTF_8_INSIDE = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]")

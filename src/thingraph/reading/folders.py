@@ -11,9 +11,11 @@ STANDARD_INPUT = "-"
 _CLUTTER = re.compile(r"\..*|~\$.*|.*~|__MACOSX|Thumbs\.db|desktop\.ini", re.IGNORECASE | re.DOTALL)
 
 
-def list_files(inputs: Iterable[str | os.PathLike[str]]) -> Iterator[str | InputError]:
+def list_files(
+    inputs: Iterable[str | os.PathLike[str]], skipping: os.PathLike[str] | None = None
+) -> Iterator[str | InputError]:
     """Each file once, with a folder's files in the order of their names."""
-    seen: set[str] = set()
+    seen = {os.path.realpath(skipping)} if skipping else set()
     for name in (os.fspath(each) for each in inputs):
         if name == STANDARD_INPUT:
             yield name

@@ -34,14 +34,20 @@ INPUT_FORMATS = {
         "HTML", (".html", ".htm", ".xhtml"), "markup.read_html", rb"(?i:<!doctype html|<html)"
     ),
     "pdf": InputFormat("PDF", (".pdf",), "pdf.read_pdf", rb"%PDF-", is_text=False),
-    "word": InputFormat("Word", (".docx", ".docm", ".doc"), "markup.read_word", rb"PK\x03\x04.*word/", is_text=False),
+    "word": InputFormat(
+        "Word", (".docx", ".docm", ".doc"), "markup.read_word", rb"PK\x03\x04.*word/", is_text=False
+    ),
     "email": InputFormat(
         "e-mail", (".eml",), "mail.read_message", rb"(?i:Return-Path: <|Received: from|Delivered-To:)"
     ),
     "mbox": InputFormat("mailbox", (".mbox",), "mail.read_mailbox", rb"From \S+ \w{3} \w{3} +\d+ \d\d:\d\d"),
     "csv": InputFormat("CSV", (".csv", ".tsv", ".tab"), "separated.read_separated"),
     "excel": InputFormat(
-        "Excel", (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "tables.read_excel", rb"PK\x03\x04.*xl/", is_text=False
+        "Excel",
+        (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+        "tables.read_excel",
+        rb"PK\x03\x04.*xl/",
+        is_text=False,
     ),
     "jsonl": InputFormat(
         "JSON Lines", (".jsonl", ".ndjson"), "objects.read_json_lines", rb'\{ *"[^"\n]*" *:'

@@ -41,7 +41,9 @@ def table_records(rows: Iterable[Row], columns: Columns, *, has_separators: bool
             continue
         elif has_separators and (_width(row) > len(header) or len(row) <= text_position):
             hint = "; is a text missing its quotes?" if len(row) > len(header) else ""
-            yield Record(InputError(f"the header has {len(header)} cells and this row {len(row)}{hint}"), row=number)
+            yield Record(
+                InputError(f"the header has {len(header)} cells and this row {len(row)}{hint}"), row=number
+            )
         else:
             id = "" if id_position is None or id_position >= len(row) else row[id_position].strip()
             yield Record(row[text_position], id, row=number)
