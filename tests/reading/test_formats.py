@@ -22,8 +22,8 @@ RECORDS = [{"id": "a", "text": FIRST}, {"id": "b", "text": SECOND}]
 PAGE = f"""<!DOCTYPE html><html><head><title>Site</title><script>var menu = 1</script></head><body>
 <header><h1>The Daily Site</h1></header><nav><a href="/">Home</a></nav>
 <div><a href="/a">News</a> | <a href="/b">Sport</a></div>
-<article><p>José <b>Ibáñez</b> was born\n in <a href="/m">M&aacute;laga</a>, Spain.<sup><a href="#n">1</a></sup></p>
-<p>{SECOND}</p></article><aside>Read more</aside><footer>Copyright</footer></body></html>"""
+<article><p>José <b>Ibáñez</b> was born\n in <a href="/">M&aacute;laga</a>,\nSpain.<sup><a href="#n">1</a></sup>
+</p><p>{SECOND}</p></article><aside>Read more</aside><footer>Copyright</footer></body></html>"""
 
 
 def pdf(*pages, password=None):

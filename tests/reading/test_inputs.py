@@ -9,11 +9,11 @@ import pytest
 from thingraph import InputError
 from thingraph.reading.inputs import read
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
-@pytest.mark.parametrize("text", ["Ibáñez", "Zoë €5 ™", "“José” wrote.\r\nAgain\rand\x0cagain\xa0\n"])
+@pytest.mark.parametrize("text", ["Ibáñez", "£5", "½°", "Zoë €5 ™", "“José” wrote.\r\nAgain\rand\x0cagain\xa0\n"])
 def test_plain_text_comes_back_unchanged(text, encoding, texts):
     assert texts("a.txt", text.encode(encoding)) == [text]
 
@@ -24,8 +24,9 @@ def test_lines_are_read_in_every_encoding(encoding, texts):
     assert texts("a.jsonl", '{"text": "Ibáñez"}\r\n'.encode(encoding)) == ["Ibáñez"]
 
 
-def test_damaged_utf_8_is_not_taken_for_windows_1252(texts):
-    assert texts("a.txt", "Málaga".encode() + b" \xff") == ["! a.txt: the UTF-8 text is damaged at byte 8"]
+def test_utf_16_needs_its_mark(texts):
+    assert texts("a.txt", "\ufeffMálaga".encode("utf-16-be")) == ["Málaga"]
+    assert "UTF-16 without its byte-order mark" in texts("a.txt", "Málaga".encode("utf-16-be"))[0]
 
 
 def test_a_folder_is_read_in_order_once_and_without_clutter(tmp_path):

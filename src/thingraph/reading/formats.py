@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from thingraph.errors import InputError
-from thingraph.reading.decoding import is_binary, to_text
+from thingraph.reading.decoding import BINARY, is_binary, to_text
 from thingraph.reading.records import Columns, Record
 from thingraph.reading.streams import read_whole
 
@@ -88,5 +88,5 @@ def choose_format(name: str, start: bytes, wanted: str | None) -> InputFormat:
         from mimetypes import guess_type
 
         media_type = None if PurePath(name).suffix in _BY_EXTENSION else guess_type(name)[0]
-        raise InputError(f"a binary file{f' ({media_type})' if media_type else ''}, not text")
+        raise InputError(f"a binary file ({media_type}), not text" if media_type else BINARY)
     return chosen

@@ -1,7 +1,7 @@
 """Reads e-mail: the subject and the body of each message."""
 
-import codecs
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from email import message_from_bytes, policy
 from email.message import EmailMessage
@@ -9,8 +9,10 @@ from functools import partial
 from io import BufferedReader
 from typing import cast
 
+from resiliparse.parse.encoding import map_encoding_to_html5
+
 from thingraph.errors import InputError
-from thingraph.reading.decoding import to_text
+from thingraph.reading.decoding import UTF_16_MARKS, to_text
 from thingraph.reading.limits import DOCUMENT_BYTES, check_size
 from thingraph.reading.markup import html_text
 from thingraph.reading.records import Columns, Record
@@ -20,8 +22,6 @@ from thingraph.reading.streams import read_whole
 _MESSAGE_START = re.compile(rb"From \S+ .{0,40}\d\d:\d\d")
 # In a reply they would stand inside the names that a line break splits.
 _QUOTE_MARKS = re.compile(r"^(?:> ?)++", re.MULTILINE)
-# Mail that claims one of these is in UTF-8 or Windows-1252.
-_LOOSE_CHARSETS = ("ascii", "iso8859-1", "utf-8")
 
 
 def read_message(stream: BufferedReader, _: Columns) -> Iterator[Record]:
@@ -48,7 +48,7 @@ def _messages(stream: BufferedReader) -> Iterator[bytes]:
 
 
 def _record(content: bytes) -> Record:
-    if content.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if content.startswith((BOM_UTF8, *UTF_16_MARKS)):
         content = to_text(content).encode()
     message = message_from_bytes(content.lstrip(), policy=policy.default)
     attachments: list[str] = []
@@ -72,13 +72,6 @@ def _texts(part: EmailMessage, attachments: list[str]) -> Iterator[str]:
         if kind.partition("/")[0] != "image" and "signature" not in kind:
             attachments.append(part.get_filename() or kind)
     else:
-        text = _decoded(cast(bytes, part.get_payload(decode=True)), part.get_content_charset("ascii"))
+        charset = map_encoding_to_html5(part.get_content_charset("ascii")) or "utf-8"
+        text = to_text(cast(bytes, part.get_payload(decode=True)), charset)
         yield html_text(text) if kind == "text/html" else _QUOTE_MARKS.sub("", text.replace("\r\n", "\n"))
-
-
-def _decoded(content: bytes, charset: str) -> str:
-    try:
-        is_loose = codecs.lookup(charset).name in _LOOSE_CHARSETS
-        return to_text(content, None if is_loose else charset)
-    except LookupError:
-        return to_text(content)

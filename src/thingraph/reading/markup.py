@@ -30,8 +30,8 @@ def read_html(stream: BufferedReader, _: Columns) -> Iterator[Record]:
     from resiliparse.parse.encoding import detect_encoding
 
     content = read_whole(stream)
-    declared = detect_encoding(content, from_html_meta=True) if b"charset" in content[:1024] else None
-    html = to_text(content, None if declared == "utf-8" else declared)
+    declared = detect_encoding(content, from_html_meta=True) if b"charset" in content[:1024] else "utf-8"
+    html = to_text(content, declared)
     yield Record(_article_text(html) or html_text(html))
 
 
