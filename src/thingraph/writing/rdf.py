@@ -24,12 +24,18 @@ _DATATYPE_OF_LENGTH = {4: "gYear", 7: "gYearMonth", 10: "date"}
 
 
 @lru_cache(maxsize=1024)
+def _quoted(name: str) -> str:
+    return quote(name, safe="")
+
+
+@lru_cache(maxsize=1024)
 def term(prefix: str, name: str) -> NamedNode:
     # rdflib cannot read a Turtle name that ends in a full stop.
-    return NamedNode(PREFIXES[prefix] + re.sub(r"\.$", "%2E", quote(name, safe="")))
+    return NamedNode(PREFIXES[prefix] + re.sub(r"\.$", "%2E", _quoted(name)))
 
 
 _A, _SOURCE = term("rdf", "type"), term("prov", "hadPrimarySource")
+_NAME, _ALIAS = term("schema", "name"), term("schema", "alternateName")
 
 
 def document_node(document: Document) -> NamedNode:
@@ -41,7 +47,7 @@ def document_node(document: Document) -> NamedNode:
 
 def entity_node(home: NamedNode, entity: Entity) -> NamedNode:
     """The node of an entity of the document whose node is `home`."""
-    return NamedNode(f"{home.value}#{quote(entity.id, safe='')}")
+    return NamedNode(f"{home.value}#{_quoted(entity.id)}")
 
 
 def node_entities(document: Document) -> list[Entity]:
@@ -65,7 +71,7 @@ def triples(document: Document, home: NamedNode) -> Iterator[Triple]:
 
     entities = {entity.id: entity for entity in node_entities(document)}
     nodes = {key: entity_node(home, entity) for key, entity in entities.items()}
-    classes = {key: _classes(entity) for key, entity in entities.items()}
+    classes = {key: _classes(entity.type, entity.category) for key, entity in entities.items()}
     asserted: dict[str, list[Triple]] = {key: [] for key in entities}
     statements: list[Triple] = []
     for subject, relation, target in document.facts():
@@ -74,7 +80,7 @@ def triples(document: Document, home: NamedNode) -> Iterator[Triple]:
             row = _PREDICATES[relation.predicate]
             for end, demanded in ((subject, row.subject_types), (target, row.object_types)):
                 if demanded:
-                    classes[end.id] |= _narrowed(end, demanded)
+                    classes[end.id] = classes[end.id] | _narrowed(end, demanded)
         triple = nodes[subject.id], predicate, literal or nodes[target.id]
         if not relation.past:
             asserted[subject.id].append(triple)
@@ -82,9 +88,11 @@ def triples(document: Document, home: NamedNode) -> Iterator[Triple]:
 
     for key, entity in entities.items():
         node = nodes[key]
-        yield from ((node, _A, each) for each in classes[key])
-        yield node, term("schema", "name"), Literal(entity.name)
-        yield from ((node, term("schema", "alternateName"), Literal(alias)) for alias in entity.aliases())
+        for each in classes[key]:
+            yield node, _A, each
+        yield node, _NAME, Literal(entity.name)
+        for alias in entity.aliases():
+            yield node, _ALIAS, Literal(alias)
         yield from asserted[key]
         yield node, _SOURCE, home
     yield from statements
@@ -99,7 +107,7 @@ def triples(document: Document, home: NamedNode) -> Iterator[Triple]:
 def _statement(home: NamedNode, relation: Relation, triple: Triple) -> Iterator[Triple]:
     """Describes a fact without asserting it, so one that has ended can be told here and nowhere else."""
     parts = (relation.subject, relation.predicate, relation.object)
-    node = NamedNode(f"{home.value}#{'/'.join(quote(part, safe='') for part in parts)}")
+    node = NamedNode(f"{home.value}#{'/'.join(map(_quoted, parts))}")
     yield node, _A, term("rdf", "Statement")
     for role, part in zip(("subject", "predicate", "object"), triple, strict=True):
         yield node, term("rdf", role), part
@@ -154,11 +162,11 @@ def _lineage(name: str | None) -> list[str]:
     return [name, *(each for each in above if each != "Thing")] if above else []
 
 
-def _classes(entity: Entity) -> dict[NamedNode, None]:
+@lru_cache(maxsize=1024)
+def _classes(name: str, category: str) -> dict[NamedNode, None]:
     """The type with its ancestors, in order, so that a query for Place finds a City without a reasoner."""
-    lineage = _lineage(entity.type)
-    own = [term("schema", name) for name in lineage] or [term("user", entity.type)]
-    return dict.fromkeys([*own, term("schema", _CLASS_OF_CATEGORY.get(entity.category, "Thing"))])
+    own = [term("schema", each) for each in _lineage(name)] or [term("user", name)]
+    return dict.fromkeys([*own, term("schema", _CLASS_OF_CATEGORY.get(category, "Thing"))])
 
 
 def _narrowed(entity: Entity, demanded: tuple[str, ...]) -> dict[NamedNode, None]:
