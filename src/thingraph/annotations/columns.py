@@ -37,11 +37,11 @@ def tagged_names(tags: Iterable[str]) -> list[tuple[int, int, str]]:
     for index, tag in enumerate(tags):
         prefixed = _PREFIXED.fullmatch(tag)
         prefix, label = (prefixed[1].upper(), prefixed[2]) if prefixed else ("I", tag)
-        if label == open_label and prefix not in "BSU":
-            names[-1] = names[-1][0], index + 1, label
+        if label.lower() == open_label and prefix not in "BSU":
+            names[-1] = names[-1][0], index + 1, names[-1][2]
         elif tag not in _OUTSIDE:
             names.append((index, index + 1, label))
-        open_label = None if tag in _OUTSIDE or prefix in "ESLU" else label
+        open_label = None if tag in _OUTSIDE or prefix in "ESLU" else label.lower()
     return names
 
 
@@ -70,11 +70,14 @@ def _wikiner(content: str, origin: str) -> Iterator[Tagged]:
 
 def _columns(content: str, origin: str) -> Iterator[Tagged]:
     rows = [(number, _cells(line)) for number, line in numbered_lines(content)]
-    plain = [cells for _, cells in rows if cells and not cells[0].startswith("#")]
+    plain = [cells for _, cells in rows if cells and (not cells[0].startswith("#") or _is_tag(cells[-1]))]
     width = Counter(map(len, plain)).most_common(1)[0][0] if plain else 0
-    if width < 2:
-        raise InputError(f"{origin}: expected a token and its tag on each line, with a tab or space between")
     columns = list(zip(*(cells for cells in plain if len(cells) == width), strict=True))
+    if not any(_is_tag(cell) for column in columns[1:] for cell in column):
+        raise InputError(
+            f"{origin}: not labelled data in a known format; in columns, a line has a token "
+            "and a tag such as O or B-PER, with a tab or space between"
+        )
     tag_column = _tag_column(columns)
     token_column = int(tag_column > 1 and all(map(str.isdigit, columns[0])))
     tags = set(columns[tag_column])
@@ -84,7 +87,7 @@ def _columns(content: str, origin: str) -> Iterator[Tagged]:
         if len(cells) != width:
             return False
         tag = cells[tag_column]
-        return tag in _OUTSIDE or (bool(_PREFIXED.fullmatch(tag)) if has_prefixes else tag in tags)
+        return _is_tag(tag) or (not has_prefixes and tag in tags)
 
     # "#" can be a word, so a comment is a line that starts with it and has no tag.
     rows = [row for row in rows if not (row[1] and row[1][0].startswith("#") and not has_tag(row[1]))]
@@ -97,6 +100,10 @@ def _columns(content: str, origin: str) -> Iterator[Tagged]:
                     raise InputError(f"{origin}, line {number}: not a token with its tag: {shown!r}")
             tokens = [cells[token_column] for _, cells in sentence]
             yield Tagged(sentence[0][0], tokens, tagged_names(cells[tag_column] for _, cells in sentence))
+
+
+def _is_tag(cell: str) -> bool:
+    return cell in _OUTSIDE or bool(_PREFIXED.fullmatch(cell))
 
 
 def _cells(line: str) -> list[str]:
@@ -113,8 +120,8 @@ def _tag_column(columns: Sequence[Sequence[str]]) -> int:
     for index, tags in values:
         if not tags.isdisjoint(_OUTSIDE) and (len(tags) > 1 or index == len(columns) - 1):
             return index
-    marked = (index for index, tags in values if any(map(_PREFIXED.fullmatch, tags)) or tags == {"O"})
-    return next(marked, len(columns) - 1)
+    marked = (index for index, tags in values if any(map(_is_tag, tags)))
+    return next(marked)
 
 
 def _without_header(rows: list[_Row]) -> list[_Row]:

@@ -75,6 +75,8 @@ def _files(path: Path) -> list[Path]:
 def _read_documents(items: _Items, notes: Notes) -> Iterator[Record]:
     for number, (place, item) in enumerate(items, 1):
         for given in shaped(item, Given, place, notes):
+            if isinstance(item, dict) and (unread := item.keys() - Given.__struct_fields__):
+                notes.remark(place, "records with fields that are not read", ", ".join(sorted(unread)))
             yield Record(checked(given, number, place, notes), place)
 
 
@@ -144,7 +146,7 @@ def _json_records(items: _Items, origin: str, notes: Notes) -> Iterator[Record]:
         return read_fewrel(items, notes)
     if "annotation_id" in keys:
         raise InputError(f"{origin}: Label Studio's JSON-MIN leaves out relations: export as JSON")
-    if not items and notes.faults:
+    if not objects and notes.faults:
         return iter(())
     found = f"its keys are {', '.join(sorted(keys)[:8])}" if keys else "it has no records"
     raise InputError(f"{origin}: not labelled data in a known format: {found}")

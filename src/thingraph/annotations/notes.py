@@ -8,6 +8,7 @@ from thingraph.errors import InputError
 logger = logging.getLogger(__name__)
 
 _SHOWN_OF_A_KIND = 10
+_SHOWN_FAULTS = 50
 
 
 class Notes:
@@ -33,10 +34,11 @@ class Notes:
                 logger.warning("  %s", place)
             if len(places) > _SHOWN_OF_A_KIND:
                 logger.warning("  and %d more", len(places) - _SHOWN_OF_A_KIND)
-        for fault in faults if skip_faults else faults[:-1]:
+        shown = faults if skip_faults else faults[:_SHOWN_FAULTS]
+        for fault in shown if skip_faults else shown[:-1]:
             logger.warning("%s", fault)
         if faults and skip_faults:
             logger.warning("faulty labels left out: %d", len(faults))
         elif faults:
-            which = f"these {len(faults)} faults" if faults[1:] else "it"
-            raise InputError(f"{faults[-1]} (mend {which}, or go on without them with --skip-faults)")
+            count = f"{len(faults):,} faults in all; " if faults[1:] else ""
+            raise InputError(f"{shown[-1]} ({count}--skip-faults goes on without faulty labels)")

@@ -45,6 +45,8 @@ def read_semeval_records(content: str, origin: str, notes: Notes) -> Iterator[Re
     """A label of the user's own has the same form, as in "Treats(e1,e2)"."""
     pairs = list(read_semeval(content, origin, own_labels=True))
     labels = {pair.label for pair in pairs if pair.label}
+    if not labels:
+        raise InputError(f"{origin}: no sentence has a label; `thingraph relate` gives them one")
     has_our_labels = labels <= {*SEMEVAL_LABELS}
     for label in sorted(labels - {*SEMEVAL_LABELS}):
         if meant := get_close_matches(label, SEMEVAL_LABELS, 1, cutoff=0.9):
