@@ -81,6 +81,7 @@ def train(lesson: Lesson, schedule: Schedule, *, checkpoint: Path, seed: int) ->
         network.load_state_dict(saved["network"])
         optimizer.load_state_dict(saved["optimizer"])
         done, history, best = saved["done"], [Assessment(*each) for each in saved["history"]], saved["best"]
+        logger.info("going on from step %d of %d", done, schedule.steps)
     steps = range(done, schedule.steps)
     on_gpu = device.type == "cuda"
     workers = max(allowed_cores() - 2, 0) if on_gpu and steps else 0
@@ -117,7 +118,8 @@ def train(lesson: Lesson, schedule: Schedule, *, checkpoint: Path, seed: int) ->
                 best = copy.deepcopy(network.state_dict())
             if since_best == schedule.patience != 0:
                 done = schedule.steps
-        if done == schedule.steps or time.monotonic() - saved_at > _CHECKPOINT_SECONDS:
+        # The last step is always assessed.
+        if counted_from == step + 1 or time.monotonic() - saved_at > _CHECKPOINT_SECONDS:
             state = {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "best": best}
             partial = checkpoint.with_suffix(".partial")
             torch.save(state | {"done": done, "history": [tuple(each) for each in history]}, partial)
