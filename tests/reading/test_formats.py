@@ -22,7 +22,8 @@ RECORDS = [{"id": "a", "text": FIRST}, {"id": "b", "text": SECOND}]
 PAGE = f"""<!DOCTYPE html><html><head><title>Site</title><script>var menu = 1</script></head><body>
 <header><h1>The Daily Site</h1></header><nav><a href="/">Home</a></nav>
 <div><a href="/a">News</a> | <a href="/b">Sport</a></div>
-<article><p>José <b>Ibáñez</b> was born\n in <a href="/">M&aacute;laga</a>,\nSpain.<sup><a href="#n">1</a></sup>
+<article><p>José <b>Ibáñez</b> was born\n in <a href="/">M&aacute;laga</a>,
+Spain.<sup><a href="#n">1</a></sup>
 </p><p>{SECOND}</p></article><aside>Read more</aside><footer>Copyright</footer></body></html>"""
 
 
@@ -194,6 +195,24 @@ def test_mail_is_read_once_and_its_attachments_are_named(texts, caplog):
     message.add_attachment(b"%PDF-", "application", "pdf", filename="report.pdf")
     assert texts("a.eml", bytes(message)) == ["Re\n\nJosé\nIbáñez wrote."]
     assert caplog.messages == ["a.eml: attachments are not read: report.pdf"]
+
+
+def test_a_damaged_message_costs_no_other(texts):
+    start = b"From a@example.org Mon Jan  4 10:00:00 2021\n"
+    fault, *rest = texts("a.mbox", start + b"Subject: x\n\n\x81\n" + mailbox(FIRST, SECOND))
+    assert fault.startswith("! a.mbox, row 1: not text") and rest == ROWS
+    malformed = start + b"Content-Disposition: attachment; filename*\n\nx\n"
+    assert texts("a.mbox", malformed + mailbox(FIRST, SECOND))[1:] == ROWS
+
+
+def test_a_teaser_is_not_taken_for_the_article(texts):
+    [text] = texts("a.html", f"<p>{FIRST}</p><article><p>{SECOND}</p></article>")
+    assert FIRST in text
+
+
+def test_drawings_comments_and_scripts_are_no_nesting(texts):
+    clutter = "<svg><path d='M0'/></svg><!-- <div> --><script>show('<div>')</script>" * 3000
+    assert texts("a.html", f"{clutter}<p>{FIRST}") == [FIRST]
 
 
 def test_mail_in_html_alone_is_read(texts):

@@ -13,7 +13,7 @@ ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
-@pytest.mark.parametrize("text", ["Ibáñez", "£5", "½°", "Zoë €5 ™", "“José” wrote.\r\nAgain\rand\x0cagain\xa0\n"])
+@pytest.mark.parametrize("text", ["Ibáñez", "£5", "½°", "Zoë €5 ™", "“José” wrote.\r\nA\rand\x0cB\xa0\n"])
 def test_plain_text_comes_back_unchanged(text, encoding, texts):
     assert texts("a.txt", text.encode(encoding)) == [text]
 
@@ -27,6 +27,12 @@ def test_lines_are_read_in_every_encoding(encoding, texts):
 def test_utf_16_needs_its_mark(texts):
     assert texts("a.txt", "\ufeffMálaga".encode("utf-16-be")) == ["Málaga"]
     assert "UTF-16 without its byte-order mark" in texts("a.txt", "Málaga".encode("utf-16-be"))[0]
+
+
+def test_the_lines_before_a_cut_in_utf_16_are_kept(texts):
+    first, fault = texts("a.csv", "id,text\n1,Málaga\n2,Cádiz".encode("utf-16")[:-1])
+    assert first == "Málaga" and "cut short" in fault
+    assert "is empty" in texts("a.csv", "".encode("utf-16"))[0]
 
 
 def test_a_folder_is_read_in_order_once_and_without_clutter(tmp_path):
@@ -73,6 +79,7 @@ def zipped_spaces():
         ("a.json", lambda: b"[" * 100_000, "limit of 500 levels"),
         ("a.jsonl", lambda: b'{"a":' * 100_000, "limit of 500 levels"),
         ("a.html", lambda: b"<div>" * 100_000, "limit of 2,000 levels"),
+        ("a.html", lambda: b"<div/><!--</div>-->" * 100_000, "limit of 2,000 levels"),
         ("a.md", lambda: b">" * 100_000 + b" a", "limit of 100 levels"),
     ],
 )

@@ -65,8 +65,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         _drop_output()
     except MemoryError:
         _logger.error("out of memory")
-    except KeyboardInterrupt:
-        _logger.error("interrupted")
+    except KeyboardInterrupt as interruption:
+        _logger.error("%s", "; ".join(["interrupted", *interruption.args]))
         return _INTERRUPTED
     finally:
         _logger.removeHandler(messages)
@@ -82,8 +82,9 @@ def _run(argv: list[str]) -> int:
         if name in argv[:1]:
             module = import_module(f"thingraph.cli.{name}")
             module.add_arguments(command)
-            # Intermixed, so that inputs may stand on both sides of an option.
-            arguments = command.parse_intermixed_args(argv[1:], argparse.Namespace(command=name))
+            # Inputs may stand on both sides of an option. argparse cannot do so for query's exclusive choice.
+            parse = command.parse_args if name == "query" else command.parse_intermixed_args
+            arguments = parse(argv[1:], argparse.Namespace(command=name))
             return int(module.run(arguments) or 0)
     if not parser.parse_args(argv).version:
         parser.print_help(sys.stderr)

@@ -23,10 +23,15 @@ def run_pipeline(
     job = Job(arguments)
     process: Callable[[Iterable[Document]], Iterator[Document]]
     process = partial(method(load_model(arguments)), progress=job.progress.advance)
-    if output and not is_device(output):
-        journal = workspace(output) / "finished.jsonl"
+    journal = workspace(output) / "finished.jsonl" if output and not is_device(output) else None
+    if journal:
         process = partial(resume, process, journal=journal, settings=result_settings(arguments))
-    write_documents(job.results(process), format, output, inputs=job.files)
+    try:
+        write_documents(job.results(process), format, output, inputs=job.files)
+    except KeyboardInterrupt:
+        if journal and journal.exists():
+            raise KeyboardInterrupt("run the same command again to go on from here") from None
+        raise
     return job.finish()
 
 

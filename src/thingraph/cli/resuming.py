@@ -2,7 +2,8 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from contextlib import suppress
+from itertools import chain, islice
 from pathlib import Path
 
 import msgspec
@@ -27,25 +28,27 @@ def resume(
     documents = iter(documents)
     unfinished: list[Document] = []
     kept_bytes = kept = 0
-    with journal.open("a+b") as file:
-        file.seek(0)
-        if file.readline() == heading:
+    with suppress(FileNotFoundError), journal.open("rb") as earlier:
+        if earlier.readline() == heading:
             kept_bytes = len(heading)
             for document in documents:
-                line = file.readline()
+                line = earlier.readline()
                 saved = _saved_result(line, document)
                 if saved is None:
                     unfinished.append(document)
                     break
                 kept_bytes, kept = kept_bytes + len(line), kept + 1
                 yield saved
-        if kept:
-            _logger.info("Resuming after %s that an earlier run finished.", counted(kept, "document"))
-        file.seek(kept_bytes)
-        file.truncate()
+    if kept:
+        _logger.info("Resuming after %s that an earlier run finished.", counted(kept, "document"))
+    results = process(chain(unfinished, documents))
+    # A run that fails before its first result leaves nothing behind.
+    first = list(islice(results, 1))
+    with journal.open("ab") as file:
+        file.truncate(kept_bytes)
         if not kept_bytes:
             file.write(heading)
-        for result in process(chain(unfinished, documents)):
+        for result in chain(first, results):
             file.write(msgspec.json.encode(result) + b"\n")
             file.flush()
             yield result

@@ -51,6 +51,11 @@ def decode_lines(stream: BufferedReader) -> Iterator[str | InputError]:
                 yield line if is_wide or line.isascii() else to_text(line.encode("latin-1"))
             except InputError as error:
                 yield error
+    # Where the stream breaks off, the lines before still count.
+    except InputError as error:
+        yield error
+    except UnicodeDecodeError:
+        yield InputError("the UTF-16 text is damaged or cut short")
     finally:
         # The stream is the caller's to close.
         if not stream.closed:

@@ -34,6 +34,9 @@ def read_mailbox(stream: BufferedReader, _: Columns) -> Iterator[Record]:
             yield _record(content)._replace(row=number)
         except InputError as error:
             yield Record(error, row=number)
+        # The standard library's parser fails on some malformed headers, in no one way.
+        except Exception as error:
+            yield Record(InputError(f"a damaged message ({type(error).__name__})"), row=number)
 
 
 def _messages(stream: BufferedReader) -> Iterator[bytes]:

@@ -11,18 +11,22 @@ from thingraph.reading.limits import DOCUMENT_BYTES, NESTING_LEVELS, check_nesti
 from thingraph.reading.records import Columns, Record
 from thingraph.reading.streams import read_archive, read_whole
 
-_TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9-]*+)(?=[\s>])")
-# fmt: off
-_SELF_CLOSING = frozenset({
-    "a", "area", "base", "br", "circle", "col", "dd", "dt", "embed", "hr", "img", "input", "li", "line",
-    "link", "meta", "option", "p", "param", "path", "polygon", "rect", "source", "stop", "td", "th", "tr",
-    "use", "wbr",
-})
-# fmt: on
+# A tag that nests. Comments, scripts and SVG's closed shapes match too, to be passed over.
+_TAG = re.compile(
+    r"""<(?: !--.*?(?:-->|\Z)
+           | (?:script|style)\b.*?(?:</(?:script|style)|\Z)
+           | (?:circle|ellipse|line|path|polygon|polyline|rect|stop|use)\b[^<>]*+(?<=/)>
+           | (/?)([a-z][a-z0-9-]*+)(?=[\s/>]) )""",
+    re.VERBOSE | re.IGNORECASE | re.DOTALL,
+)
+_SELF_CLOSING = frozenset(
+    "a area base br col dd dt embed hr img input li link meta option p param source td th tr wbr".split()
+)
 _FOOTNOTE_MARKS = ["sup.reference", 'sup:has(> a[href^="#"])', 'a[href^="#footnote-ref"]', "a.headerlink"]
 _BANNER = "header:not(article header, main header, section header)"
 _TABLE_ROW = re.compile(r"^([^\n\t]*+\t.*)$", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\r?\n[\w-]+ ?[:=].*?\n\1[ \t]*(?:\r?\n|\Z)", re.DOTALL)
+_LEAST_ARTICLE_SHARE = 0.75
 _OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"
 
 
@@ -73,9 +77,17 @@ def _article_text(html: str) -> str:
     if body is None:
         return ""
     mains = body.query_selector_all("main, [role=main]")
-    article = mains[0].html if len(mains) == 1 else body.html
+    main = mains[0] if len(mains) == 1 else body
+    text = _main_text(main.html)
+    articles = main.query_selector_all("article")
+    article = _main_text(articles[0].html) if len(articles) == 1 else ""
+    # A short one is a teaser beside the real text.
+    return article if len(article) > _LEAST_ARTICLE_SHARE * len(text) else text
+
+
+def _main_text(html: str) -> str:
     # The extractor takes any list near the top of the tree for a menu. Deeper down it looks at its links.
-    return _text("<div>" * 4 + article, main_content=True, skipped=["del", _BANNER])
+    return _text("<div>" * 4 + html, main_content=True, skipped=["del", _BANNER])
 
 
 def _text(html: str, *, main_content: bool, skipped: list[str]) -> str:
@@ -93,8 +105,8 @@ def _check_depth(html: str) -> None:
     open_tags: Counter[str] = Counter()
     depth = 0
     for tag in _TAG.finditer(html):
-        name = tag[2].lower()
-        if name not in _SELF_CLOSING and (not tag[1] or open_tags[name]):
+        name = (tag[2] or "").lower()
+        if name and name not in _SELF_CLOSING and (not tag[1] or open_tags[name]):
             step = -1 if tag[1] else 1
             open_tags[name] += step
             depth += step

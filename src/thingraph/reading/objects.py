@@ -120,10 +120,13 @@ def _field_names(sample: list[dict[str, object]], columns: Columns) -> tuple[str
     names = list({_key(name): name for value in sample for name in value}.values())
     if not names:
         return columns.text or "text", columns.id or "id"
-    rows = [[_field(value, name, "") for name in names] for value in sample]
-    text, id = columns.find(names, [[cell if isinstance(cell, str) else "" for cell in row] for row in rows])
+    strings = [
+        {_key(name): each for name, each in value.items() if isinstance(each, str)} for value in sample
+    ]
+    keys = list(map(_key, names))
+    text, id = columns.find(names, [[row.get(key, "") for key in keys] for row in strings])
     exact = columns.text or "text"
-    return exact if exact in sample[0] else names[text], "id" if id is None else names[id]
+    return exact if _key(exact) == _key(names[text]) else names[text], "id" if id is None else names[id]
 
 
 def _field(value: dict[str, object], wanted: str, default: object) -> object:

@@ -64,7 +64,8 @@ class Columns(NamedTuple):
         prose = [
             position
             for position in range(len(names))
-            if position != id_position and _holds_prose([row[position] for row in rows if row[position:]])
+            if position != id_position
+            and _holds_prose([row[position] for row in rows if position < len(row)])
         ]
         known = [position for position, key in enumerate(keys) if key in _TEXT_NAMES]
         candidates = [position for position in prose if keys[position] not in _CAPTION_NAMES]

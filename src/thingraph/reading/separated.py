@@ -26,7 +26,7 @@ def read_separated(stream: BufferedReader, columns: Columns) -> Iterator[Record]
     csv.field_size_limit(max(csv.field_size_limit(), DOCUMENT_CHARACTERS + 1))
     lines = decode_lines(stream)
     sample = list(islice(lines, SAMPLE_ROWS))
-    if hint := _EXCEL_HINT.fullmatch(str(sample[0])):
+    if sample and (hint := _EXCEL_HINT.fullmatch(str(sample[0]))):
         separator, sample = hint[1], sample[1:]
     else:
         separator = max(_NO_SEPARATOR + _SEPARATORS, key=lambda each: _fit(sample, each, columns))
@@ -41,7 +41,7 @@ def _fit(lines: list[Line], separator: str, columns: Columns) -> tuple[bool, flo
     header, *body = rows[header_position(rows, columns) :]
     is_named = any(map(columns.names_text, header))
     # In prose a space follows each comma, and in a table none does.
-    is_split_prose = any(map(is_prose, header)) and all(cell.startswith(" ") for cell in header[1:])
+    is_split_prose = any(map(is_prose, header)) and f"{separator} ".join(header) in "".join(map(str, lines))
     if len(header) == 1 or (is_split_prose and not is_named):
         return is_named, 0.5 * (separator == _NO_SEPARATOR), 1
     return is_named, (1 + sum(len(row) == len(header) for row in body)) / (1 + len(body)), len(header)

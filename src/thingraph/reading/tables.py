@@ -74,8 +74,10 @@ def read_excel(stream: BufferedReader, columns: Columns) -> Iterator[Record]:
     workbook = CalamineWorkbook.from_filelike(read_archive(stream, FILE_BYTES))
     names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     for page, name in enumerate(names, 1):
-        sheet = workbook.get_sheet_by_name(name)
-        rows = enumerate(([*map(cell_text, row)] for row in (sheet.iter_rows() if sheet.height else ())), 1)
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        cells = enumerate(sheet.iter_rows() if sheet.height else (), 1)
+        # One stray cell at the foot of a sheet makes a million empty rows.
+        rows = ((number, [*map(cell_text, row)]) for number, row in cells if row.count("") < len(row))
         try:
             for record in table_records(rows, columns):
                 yield record._replace(page=page if len(names) > 1 else None)

@@ -5,10 +5,9 @@ import os
 import shutil
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
-from typing import BinaryIO
 
 from thingraph.document import Document
 from thingraph.errors import ThingraphError
@@ -75,13 +74,12 @@ def write_documents(
     if path is None or (path.exists() and not path.is_dir()):
         raise ThingraphError("this format is a folder of files: name a folder with -o")
     assert format.write_folder
-    with whole_output(path, inputs=inputs) as draft, ExitStack() as stack:
+    with whole_output(path, inputs=inputs) as draft:
         draft.mkdir()
-        files: dict[str, BinaryIO] = {}
         for name, chunk in format.write_folder(documents):
-            if name not in files:
-                files[name] = stack.enter_context((draft / name).open("wb"))
-            files[name].write(chunk)
+            # Opened anew each time, since a format may have more files than a process may hold open.
+            with (draft / name).open("ab") as file:
+                file.write(chunk)
 
 
 def write_chunks(chunks: Iterable[bytes], path: Path | None, *, inputs: Inputs = ()) -> None:
