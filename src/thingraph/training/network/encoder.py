@@ -25,6 +25,13 @@ def parts_of(joined: Tensor, count: int) -> list[Tensor]:
     return [joined[..., start : start + width] for start in range(0, count * width, width)]
 
 
+class SharedDropout(nn.Module):
+    """One mask for all the rows of a batch, since drawing random numbers is slow on a CPU."""
+
+    def forward(self, states: Tensor) -> Tensor:
+        return states * functional.dropout(torch.ones_like(states[0]), DROPOUT) if self.training else states
+
+
 class Layer(nn.Module):
     def __init__(self, architecture: Architecture) -> None:
         super().__init__()
@@ -36,7 +43,7 @@ class Layer(nn.Module):
         self.expand = linear(architecture, width, architecture.inner_width)
         self.contract = linear(architecture, architecture.inner_width, width, activated=True)
         self.output_norm = nn.LayerNorm(width)
-        self.dropout = nn.Dropout(DROPOUT)
+        self.dropout = SharedDropout()
         # A student moves from 1, the pretrained GELU, to 0, a ReLU that costs nothing in int8.
         self.smoothness = 0.0 if architecture.bounded else 1.0
 
@@ -49,7 +56,7 @@ class Layer(nn.Module):
 
     def _activate(self, values: Tensor) -> Tensor:
         if self.smoothness in (0, 1):
-            return functional.gelu(values) if self.smoothness else functional.relu(values)
+            return functional.gelu(values) if self.smoothness else functional.relu(values, inplace=True)
         return torch.lerp(functional.relu(values), functional.gelu(values), self.smoothness)
 
     def _attend(self, projected: Tensor, mask: Tensor | None) -> Tensor:
@@ -64,7 +71,13 @@ class Layer(nn.Module):
                 version=1,
             )
         query, key, value = (part.unflatten(-1, (self.attention_heads, -1)).transpose(1, 2) for part in parts)
-        return functional.scaled_dot_product_attention(query, key, value, mask).transpose(1, 2).flatten(2)
+        if query.is_cpu and query.dtype == torch.bfloat16 and mask is not None:
+            # Here torch's fused kernel takes twice as long.
+            scores = (query * query.shape[-1] ** -0.5 @ key.mT).add_(torch.where(mask, 0, -torch.inf).to(query.dtype))
+            attended = scores.softmax(dim=-1) @ value
+        else:
+            attended = functional.scaled_dot_product_attention(query, key, value, mask)
+        return attended.transpose(1, 2).flatten(2)
 
 
 class Encoder(nn.Module):
@@ -75,7 +88,7 @@ class Encoder(nn.Module):
         self.shapes = nn.Embedding(SHAPE_COUNT, architecture.width)
         nn.init.zeros_(self.shapes.weight)
         self.norm = nn.LayerNorm(architecture.width)
-        self.dropout = nn.Dropout(DROPOUT)
+        self.dropout = SharedDropout()
         self.layers = nn.ModuleList(Layer(architecture) for _ in range(architecture.layer_count))
 
     def forward(self, ids: Tensor, shapes: Tensor, positions: Tensor, mask: Tensor | None = None) -> Tensor:
