@@ -82,3 +82,16 @@ def test_removing_by_id_or_by_file(thingraph):
     assert "3 documents removed" in thingraph("index", "--remove", "rows.csv", "./articles/curie.txt")[2]
     assert thingraph("index", "--remove", "a")[0] == 1
     assert thingraph("query", "--documents")[1].split()[2:] == ["articles/darwin.txt"] * 2
+
+
+def test_a_file_that_shrinks_loses_its_numbered_rows_but_not_those_with_ids(thingraph):
+    for name, content in (("rows.csv", f"text\n{CURIE}\n{DARWIN}\n"), ("daily.csv", f"id,text\na,{CURIE}\n")):
+        Path(name).write_text(content)
+    thingraph("index", "rows.csv", "daily.csv")
+    Path("rows.csv").write_text(f"text\n{DARWIN}\n")
+    Path("daily.csv").write_text(f"id,text\nb,{DARWIN}\n")
+    assert "1 replaced, 0 unchanged, 1 removed" in thingraph("index", "rows.csv", "daily.csv")[2]
+    assert stored_ids() == ["a", "b", "rows.csv:2"]
+    Path("rows.csv").write_bytes(b"")
+    assert thingraph("index", "rows.csv", "daily.csv")[0] == 1
+    assert "rows.csv:2" in stored_ids()

@@ -112,6 +112,13 @@ def test_standard_input_is_known_by_its_content(name, monkeypatch):
     assert [document.text for document in read("-")] == expected
 
 
+@pytest.mark.parametrize("end", [b"\r\n", b"\r"])
+@pytest.mark.parametrize("name", ["a.md", "a.html", "a.mbox", "a.jsonl"])
+def test_line_ends_change_nothing(name, end, texts):
+    content, expected = FILES[name]
+    assert texts(name, content.replace(b"\n", end)) == expected
+
+
 def test_a_named_format_overrides_the_extension(texts):
     assert texts("a.txt", FILES["a.csv"][0], format="csv") == ROWS
 

@@ -1,6 +1,7 @@
 """SemEval-2010 Task 8: numbered sentences with `<e1>` and `<e2>` marks, each with or without a label."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from difflib import get_close_matches
 
@@ -48,10 +49,13 @@ def read_semeval_records(content: str, origin: str, notes: Notes) -> Iterator[Re
     if not labels:
         raise InputError(f"{origin}: no sentence has a label; `thingraph relate` gives them one")
     has_our_labels = labels <= {*SEMEVAL_LABELS}
+    uses = Counter(pair.label.partition("(")[0] for pair in pairs if pair.label)
     for label in sorted(labels - {*SEMEVAL_LABELS}):
-        if meant := get_close_matches(label, SEMEVAL_LABELS, 1, cutoff=0.9):
+        meant = get_close_matches(label, SEMEVAL_LABELS, 1, cutoff=0.9)
+        if meant or (uses[label.partition("(")[0]] == 1 and uses.keys() & SEMEVAL_PREDICATES):
             line = content.count("\n", 0, content.index(label)) + 1
-            raise InputError(f"{origin}, line {line}: {label} looks like a misspelling of {meant[0]}")
+            problem = f"a misspelling of {meant[0]}" if meant else "a mistake: it stands once among SemEval's"
+            raise InputError(f"{origin}, line {line}: the label {label} looks like {problem}")
     for pair in pairs:
         place = f"{origin}, sentence {pair.id}"
         if pair.label is None:

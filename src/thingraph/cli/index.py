@@ -3,7 +3,7 @@
 import argparse
 import json
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import lru_cache
 from hashlib import blake2b
 from pathlib import Path
@@ -43,6 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
     job = Job(arguments, skipping=arguments.store)
     extractor = load_model(arguments)
     settings, held = json.dumps(result_settings(arguments)), 0
+    text_of_id: dict[str, int] = {}
 
     def extract_new(documents: Iterable[Document]) -> Iterator[Document]:
         def is_new(document: Document) -> bool:
@@ -51,13 +52,17 @@ def run(arguments: argparse.Namespace) -> int:
             held += is_held
             return not is_held
 
-        named = _once_each((_with_lasting_id(document, base) for document in documents), job)
+        named = _once_each((_with_lasting_id(document, base) for document in documents), text_of_id, job)
         return extractor.extract_many(filter(is_new, named), progress=job.progress.advance)
 
     with Store(arguments.store, write=True) as store:
         changes = store.add(job.results(extract_new), settings=settings)
+        # After a fault, a part that is missing may only have been unreadable.
+        gone = [] if job.faults else [*_parts_gone(store, job.files, base, text_of_id)]
+        store.remove(*gone)
     added = counted(changes.added, "document")
-    _logger.info(f"{added} added, {changes.replaced:,} replaced, {held + changes.unchanged:,} unchanged.")
+    summary = f"{added} added, {changes.replaced:,} replaced, {held + changes.unchanged:,} unchanged"
+    _logger.info("%s.", summary + f", {len(gone):,} removed" * bool(gone))
     return job.finish()
 
 
@@ -80,17 +85,25 @@ def _remove(arguments: argparse.Namespace) -> int:
 def _with_lasting_id(document: Document, base: Path) -> Document:
     """An id replaces its namesake, so one that we made up must not depend on where or how the run began."""
     source = document.source
-    is_made_up = (
-        source is None
-        or document.id == source.file
-        or document.id.startswith((f"{source.file}#", f"{source.file}:"))
-    )
+    is_made_up = source is None or _is_made_up(document.id, source.file)
     if source is None or source.file == STANDARD_INPUT:
         digest = blake2b(document.text.encode(), digest_size=8).hexdigest()
         return replace(document, id=f"text-{digest}" if is_made_up else document.id, source=None)
     file = _lasting_path(source.file, base)
     lasting_id = file + document.id.removeprefix(source.file) if is_made_up else document.id
     return replace(document, id=lasting_id, source=replace(source, file=file))
+
+
+def _is_made_up(document_id: str, file: str) -> bool:
+    return document_id == file or document_id.startswith((f"{file}#", f"{file}:"))
+
+
+def _parts_gone(store: Store, files: Iterable[str], base: Path, seen: Container[str]) -> Iterator[str]:
+    """The pages and numbered rows that these files no longer have. A row with an id of its own stays."""
+    for file in {_lasting_path(name, base) for name in files}:
+        for document_id in store.document_ids(file=file):
+            if document_id not in seen and _is_made_up(document_id, file):
+                yield document_id
 
 
 @lru_cache(maxsize=1)
@@ -100,9 +113,8 @@ def _lasting_path(name: str, base: Path) -> str:
     return without_surrogates((path.relative_to(base) if path.is_relative_to(base) else path).as_posix())
 
 
-def _once_each(documents: Iterable[Document], job: Job) -> Iterator[Document]:
+def _once_each(documents: Iterable[Document], text_of_id: dict[str, int], job: Job) -> Iterator[Document]:
     """Two texts of one run that share an id would replace each other on every run."""
-    text_of_id: dict[str, int] = {}
     for document in documents:
         if document.id not in text_of_id:
             text_of_id[document.id] = hash(document.text)

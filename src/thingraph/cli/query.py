@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     question.add_argument("--file", type=Path, help="a file that holds the query")
     question.add_argument("--about", metavar="NAME", help="list what is known of a thing, with evidence")
     question.add_argument("--documents", action="store_true", help="list the stored documents")
-    parser.add_argument("--format", choices=("table", "csv", "json"), default="table")
+    parser.add_argument("--format", choices=("table", "csv", "json"), type=str.lower, default="table")
 
 
 def run(arguments: argparse.Namespace) -> None:

@@ -5,7 +5,10 @@ import logging
 from importlib.util import find_spec
 from pathlib import Path
 
+from thingraph.cli.options import positive_int
 from thingraph.errors import InputError, ThingraphError
+from thingraph.extraction.model_folder import DEFAULT_MODEL, read_config
+from thingraph.extraction.workers import allowed_cores
 
 _logger = logging.getLogger(__name__)
 
@@ -30,6 +33,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="for the report and models; a stopped run goes on from it (default: PAPER or PAPER-quick)",
     )
     parser.add_argument("--quick", action="store_true", help="every step on a little data, as a check")
+    parser.add_argument(
+        "--model", type=Path, metavar="DIR", help="parses, and is compared (default: the built-in model)"
+    )
+    parser.add_argument(
+        "--jobs", type=positive_int, metavar="N", help="cores to train on (default: all that are allowed)"
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -40,14 +49,20 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError(f"{_SILVA} takes no --vectors: it trains GloVe on each corpus")
     output = arguments.output or Path(paper + "-quick" * quick)
     try:
+        import torch
+
         from thingraph.training.papers.silva import experiments as silva
         from thingraph.training.papers.tran import experiments as tran
     except ModuleNotFoundError as error:
         raise ThingraphError(f'reproduce needs {error.name}: pip install ".[train]"') from error
+    torch.set_num_threads(arguments.jobs or allowed_cores())
+    model = arguments.model or DEFAULT_MODEL
+    # Refuses a paper's model now, and not after the experiments.
+    read_config(model)
     if paper == _TRAN:
-        report = tran.reproduce(data, output, vectors=_vectors(arguments), quick=quick)
+        report = tran.reproduce(data, output, model=model, vectors=_vectors(arguments), quick=quick)
     else:
-        report = silva.reproduce(data, output, quick=quick)
+        report = silva.reproduce(data, output, model=model, quick=quick)
     print(report, end="")
     _logger.info("wrote %s, with its pictures and models beside it", output / "report.md")
 

@@ -41,7 +41,8 @@ def read_mailbox(stream: BufferedReader, _: Columns) -> Iterator[Record]:
 
 def _messages(stream: BufferedReader) -> Iterator[bytes]:
     message = bytearray()
-    for line in iter(partial(stream.readline, DOCUMENT_BYTES + 1), b""):
+    chunks = iter(partial(stream.readline, DOCUMENT_BYTES + 1), b"")
+    for line in (line for chunk in chunks for line in chunk.splitlines(keepends=True)):
         if _MESSAGE_START.match(line) and message.strip():
             yield bytes(message)
             message.clear()

@@ -25,7 +25,9 @@ _SELF_CLOSING = frozenset(
 _FOOTNOTE_MARKS = ["sup.reference", 'sup:has(> a[href^="#"])', 'a[href^="#footnote-ref"]', "a.headerlink"]
 _BANNER = "header:not(article header, main header, section header)"
 _TABLE_ROW = re.compile(r"^([^\n\t]*+\t.*)$", re.MULTILINE)
-_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\r?\n[\w-]+ ?[:=].*?\n\1[ \t]*(?:\r?\n|\Z)", re.DOTALL)
+_FRONT_MATTER = re.compile(
+    r"\A(---|\+\+\+)[ \t]*\r?[\r\n][\w-]+ ?[:=].*?[\r\n]\1[ \t]*(?![^\r\n])", re.DOTALL
+)
 _LEAST_ARTICLE_SHARE = 0.75
 _OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"
 

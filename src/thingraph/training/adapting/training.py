@@ -39,7 +39,7 @@ def train(
 ) -> Outcome | None:
     """Adapts a model, by default the one in this package, and writes it to the folder `output`.
 
-    An interrupted run goes on when it is started again. With `architecture` a paper's model is trained from
+    Interrupted adapting goes on when it is started again. With `architecture` a paper's model is trained from
     nothing instead, and there is no outcome to return.
     """
     paths, folder, start = as_paths(files), Path(output), Path(model or DEFAULT_MODEL)
@@ -59,7 +59,7 @@ def train(
 
             vectors = Path(vectors) if vectors else None
             train_architecture(
-                architecture, paths, draft, vectors=vectors, seed=seed, epochs=epochs, skip_faults=skip_faults
+                architecture, paths, draft, vectors=vectors, seed=seed, epochs=epochs, jobs=jobs, skip_faults=skip_faults
             )
         else:
             labelled = fitted(read_labelled(paths, skip_faults=skip_faults))

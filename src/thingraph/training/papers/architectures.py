@@ -5,10 +5,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import torch
+
 from thingraph.annotations.files import read_labelled
 from thingraph.annotations.records import Record
 from thingraph.errors import InputError
 from thingraph.extraction.loading import load
+from thingraph.extraction.workers import allowed_cores
 from thingraph.papers.folder import BILSTM, SACNN_DEPRNN
 from thingraph.papers.relations import marked_trees
 from thingraph.training.papers.silva import lesson as silva
@@ -28,6 +31,7 @@ def train_architecture(
     vectors: Path | None = None,
     seed: int = 0,
     epochs: int | None = None,
+    jobs: int | None = None,
     skip_faults: bool = False,
 ) -> None:
     """Writes a model folder at `output`. Without `epochs`, it trains as `reproduce` does."""
@@ -39,6 +43,7 @@ def train_architecture(
         raise InputError(f"{BILSTM} takes no --vectors: it trains GloVe on the labelled text itself")
     if vectors and not vectors.exists():
         raise InputError(f"{vectors}: no such file or folder")
+    torch.set_num_threads(jobs or allowed_cores())
     records = (record for file in read_labelled(files, skip_faults=skip_faults) for record in file.records)
     with TemporaryDirectory() as scratch:
         if vectors:
@@ -58,7 +63,7 @@ def _train_relations(
     if set(labels) <= {"Other"}:
         raise InputError(f"{SACNN_DEPRNN} learns relations within a sentence, and the files label none")
     logger.info("parsing %d marked pairs, and reading word vectors", len(pairs))
-    trees = list(marked_trees(pairs, load()))
+    trees = list(marked_trees(pairs, load(jobs=torch.get_num_threads())))
     known = read_vectors(vectors, {word for tree in trees for word in tree.words})
     tran.train_sacnn_deprnn(
         list(zip(trees, labels, strict=True)), known, output, settings, checkpoints=scratch

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from thingraph.document import Document
 from thingraph.evaluation.confusion import Confusion
 from thingraph.evaluation.pictures import confusion_picture, curves_picture
+from thingraph.extraction.extractor import Extractor
 from thingraph.extraction.loading import load
 from thingraph.training.papers.notebook import Notebook, table
 from thingraph.training.papers.silva import corpora
@@ -24,23 +25,23 @@ def _categories(document: Document) -> list[str]:
     return [word.category for word in document.words or ()]
 
 
-def _default_categories(test: Sequence[Sentence]) -> Iterable[list[str]]:
+def _default_categories(model: Extractor, test: Sequence[Sentence]) -> Iterable[list[str]]:
     """A category that the test lacks counts as Other."""
     classes = {label for sentence in test for label in sentence.labels}
-    for document in load().label_many(sentence.text for sentence in test):
+    for document in model.label_many(sentence.text for sentence in test):
         yield [category if category in classes else OTHER for category in _categories(document)]
 
 
-def _default_names(test: Sequence[Sentence]) -> Iterable[list[str]]:
+def _default_names(model: Extractor, test: Sequence[Sentence]) -> Iterable[list[str]]:
     """These data label names only, so the default model answers with the names that it extracts."""
-    for document in load().extract_many(sentence.text for sentence in test):
+    for document in model.extract_many(sentence.text for sentence in test):
         yield corpora.name_labels(document)
 
 
 class _Test(NamedTuple):
     title: str
     split: Callable[[Path], corpora.Split]
-    default_labels: Callable[[Sequence[Sentence]], Iterable[list[str]]]
+    default_labels: Callable[[Extractor, Sequence[Sentence]], Iterable[list[str]]]
     # The paper's F1, and the comparison that it cites.
     published: dict[str, int]
     comparison: str = ""
@@ -92,7 +93,7 @@ class _Run(NamedTuple):
         return Confusion((label, found) for label, found, count in self.cells for _ in range(count))
 
 
-def reproduce(data: Path, output: Path, *, quick: bool) -> str:
+def reproduce(data: Path, output: Path, *, model: Path, quick: bool) -> str:
     settings = Settings(epochs=_QUICK_STEPS, glove_steps=_QUICK_STEPS) if quick else Settings()
     notebook = Notebook(output, {"quick": quick, "settings": settings._asdict()})
     blocks = [
@@ -106,7 +107,7 @@ def reproduce(data: Path, output: Path, *, quick: bool) -> str:
         if quick:
             split = corpora.Split(split.training[:_QUICK_SENTENCES], split.test[: _QUICK_SENTENCES // 4])
         runs = _run(name, split, settings, notebook, _QUICK_STEPS if quick else _CRF_ITERATIONS)
-        runs["Default model"] = _Run.of(split.test, test.default_labels(split.test))
+        runs["Default model"] = _Run.of(split.test, test.default_labels(load(model), split.test))
         blocks += _report(name, test, split, runs, notebook)
     return notebook.report(blocks)
 
@@ -135,11 +136,9 @@ def _run(
 
 
 def _f1_scores(confusion: Confusion) -> dict[str, float]:
-    classes = {name: counts for name, counts in confusion.by_class().items() if counts.labelled}
-    but_other = [counts.f1 for name, counts in classes.items() if name != OTHER]
-    return {name: counts.f1 for name, counts in classes.items()} | {
-        _WEIGHTED: sum(counts.f1 * counts.labelled for counts in classes.values()) / confusion.cells.total(),
-        _MACRO: sum(but_other) / max(len(but_other), 1),
+    return {name: counts.f1 for name, counts in confusion.by_class().items() if counts.labelled} | {
+        _WEIGHTED: confusion.weighted_f1,
+        _MACRO: Confusion(confusion.cells.elements(), background=[OTHER]).macro_f1,
         "Accuracy": confusion.accuracy,
     }
 

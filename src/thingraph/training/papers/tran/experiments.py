@@ -13,6 +13,7 @@ from thingraph.evaluation.confusion import Confusion
 from thingraph.evaluation.metrics import semeval_f1
 from thingraph.evaluation.pictures import confusion_picture, curves_picture
 from thingraph.extraction.loading import load
+from thingraph.extraction.model_folder import read_config
 from thingraph.papers.pair_inputs import Variant
 from thingraph.papers.relations import RelationClassifier, marked_trees
 from thingraph.papers.trees import MarkedTree
@@ -73,16 +74,15 @@ class _Run(NamedTuple):
     validation_f1: list[float]
 
 
-def reproduce(data: Path, output: Path, *, vectors: Path | None, quick: bool) -> str:
-    """Without `vectors`, every word starts from a random one."""
+def reproduce(data: Path, output: Path, *, model: Path, vectors: Path | None, quick: bool) -> str:
+    """`model` parses the sentences. Without `vectors`, every word starts from a random one."""
     count, base = (_QUICK_PAIRS, Settings(epochs=_QUICK_EPOCHS)) if quick else (None, Settings())
     files = {split: data / "semeval2010" / name for split, name in _FILES.items()}
     pairs = {split: list(read_semeval(read_text(path), str(path)))[:count] for split, path in files.items()}
     labels = {split: [pair.label or "Other" for pair in pairs[split]] for split in pairs}
-    notebook = Notebook(
-        output, {"pairs": count, "settings": base._asdict(), "vectors": vectors and vectors.name}
-    )
-    default_model = load()
+    inputs = {"vectors": vectors and vectors.name, "parser": read_config(model).checksums}
+    notebook = Notebook(output, {"pairs": count, "settings": base._asdict(), **inputs})
+    default_model = load(model)
 
     @cache
     def trees(source: str, split: str) -> list[MarkedTree]:

@@ -31,11 +31,11 @@ from thingraph.training.papers.tran.network import UNIFORM_BOUND, SacnnDepRnn, W
 BATCH_SIZE = 64
 EPOCHS = 12
 L2_WEIGHT = 1e-4
-_WORD_WIDTH = 300
+WORD_WIDTH = 300
 _WARM_UP_SHARE = 0.05
 _GRADIENT_LIMIT = 5.0
 _SORTED_BATCHES = 8
-_TOKEN_MULTIPLE = 64
+TOKEN_MULTIPLE = 64
 
 Labelled = tuple[MarkedTree, str]
 
@@ -106,7 +106,7 @@ class _Lesson:
 
 def _tensors(examples: Sequence[tuple[PairRows, int]]) -> list[Tensor]:
     """The network's inputs, then the labels."""
-    batch = collate([rows for rows, _ in examples], multiple=_TOKEN_MULTIPLE)
+    batch = collate([rows for rows, _ in examples], multiple=TOKEN_MULTIPLE)
     return [torch.tensor(part) for part in (*graph_inputs(batch).values(), [label for _, label in examples])]
 
 
@@ -128,7 +128,7 @@ def _word_table(trees: Sequence[MarkedTree], vectors: Mapping[str, Floats]) -> t
     met = (word if word in vectors else word.lower() for tree in trees for word in tree.words)
     tuned = dict.fromkeys([PADDING, *ENTITY_TAGS, *UNKNOWN_WORDS, *met])
     words = [*tuned, *(word for word in vectors if word not in tuned)]
-    width = next(map(len, vectors.values()), _WORD_WIDTH)
+    width = next(map(len, vectors.values()), WORD_WIDTH)
     table = torch.zeros(len(words), width, dtype=torch.float16)
     table[1 : len(tuned)].uniform_(-UNIFORM_BOUND, UNIFORM_BOUND)
     known = [row for row, word in enumerate(words) if row and word in vectors]

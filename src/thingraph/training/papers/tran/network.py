@@ -1,5 +1,7 @@
 """Tran et al., sections 3.1 and 3.2, with the sizes of section 4.1."""
 
+from functools import reduce
+
 import torch
 from torch import Tensor, nn
 
@@ -44,15 +46,20 @@ class Cnn(nn.Module):
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        # Over an image of one row with its channels last, torch convolves twice as fast as with Conv1d.
-        self.windows = nn.ModuleList(
-            nn.Conv2d(width, FILTERS, (1, size), padding=(0, size // 2)) for size in WINDOW_SIZES
-        )
+        # Every place of every window in one matrix product, which torch runs far quicker than a Conv1d.
+        self.filters = nn.Linear(width, FILTERS * sum(WINDOW_SIZES), bias=False)
+        self.bias = nn.Parameter(torch.zeros(FILTERS * len(WINDOW_SIZES)))
+        bound = (width * max(WINDOW_SIZES)) ** -0.5
+        nn.init.uniform_(self.filters.weight, -bound, bound)
 
     def forward(self, tokens: Tensor, owners: Tensor, sentence_count: int) -> Tensor:
-        image = tokens[None, None].permute(0, 3, 1, 2)
-        maps = [window(image).permute(0, 2, 3, 1).flatten(0, 2)[: tokens.shape[0]] for window in self.windows]
-        features = torch.cat(maps, dim=1).float().relu()
+        """The last tokens are padding, so a window that rolls over the edge meets zeros."""
+        products = iter(self.filters(tokens).split(FILTERS, dim=1))
+        maps = [
+            reduce(torch.add, (next(products).roll(size // 2 - place, dims=0) for place in range(size)))
+            for size in WINDOW_SIZES
+        ]
+        features = (torch.cat(maps, dim=1).float() + self.bias).relu()
         pooled = features.new_zeros(sentence_count + 1, features.shape[1])
         return pooled.scatter_reduce(0, owners[:, None].expand_as(features), features, "amax")[:-1]
 
@@ -108,7 +115,7 @@ class SacnnDepRnn(nn.Module):
         *,
         type_count: int,
         label_count: int,
-        input_dropout: float,
+        input_dropout: float = 0.0,
     ) -> None:
         super().__init__()
         word_width = words.vectors.shape[1]
