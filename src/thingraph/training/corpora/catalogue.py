@@ -7,7 +7,15 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from thingraph.errors import InputError
-from thingraph.training.corpora import name_tags, sentence_facts, treebanks, wikidata, word_senses, written
+from thingraph.training.corpora import (
+    fiction,
+    name_tags,
+    sentence_facts,
+    treebanks,
+    wikidata,
+    word_senses,
+    written,
+)
 from thingraph.training.examples import Example
 
 
@@ -54,6 +62,7 @@ SOURCES = {
     "semcor": Source(word_senses.semcor, "semcor/brown[12].*", 1, hold_out_every=40, measures="words"),
     "masc": Source(word_senses.masc, "masc/masc.tar.gz", 0.5),
     "wordnet": Source(word_senses.wordnet_examples, "wordnet", 0.7),
+    "litbank": Source(fiction.litbank, "litbank/litbank.tar.gz", 0.2),
 }
 
 
