@@ -71,7 +71,10 @@ def test_semeval_keeps_inner_quotes_and_parts_a_mark_from_letters(read, facts):
         (json.dumps([DOCRED | {"labels": [{"h": 5, "t": 0, "r": "x"}]}]), "record 1: x points to '5'"),
         (json.dumps([DOCRED | {"sents": [TOKENS[:5]]}]), "record 1: entity 0: sentence 1 has no tokens"),
         ('1\t"<e1>A</e1> <e2>b</e2>"\nCause-Efect(e1,e2)\n', "line 2: .* misspelling of Cause-Effect"),
-        ("<e1>A</e1> <e2>b</e2>\nCause-Effect(e1,e2)\n<e1>A</e1> <e2>b</e2>\nFoo(e1,e2)", "line 4: the label Foo"),
+        (
+            "<e1>A</e1> <e2>b</e2>\nCause-Effect(e1,e2)\n<e1>A</e1> <e2>b</e2>\nFoo(e1,e2)",
+            "line 4: the label Foo",
+        ),
         ('1\t"<e1>A</e1> <e2>b</e2>"\n', "no sentence has a label"),
     ],
 )

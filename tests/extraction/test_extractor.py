@@ -49,7 +49,9 @@ def test_labels_cover_every_visible_character_once(extractor, text):
     assert all(text[word.start : word.end] == word.text for word in words)
     assert all(before.end <= after.start for before, after in itertools.pairwise(words))
     invisible = dict.fromkeys(map(ord, "\u200b\ufeff"))
-    assert "".join(word.text for word in words).translate(invisible) == "".join(text.split()).translate(invisible)
+    assert "".join(word.text for word in words).translate(invisible) == "".join(text.split()).translate(
+        invisible
+    )
 
 
 def test_results_do_not_depend_on_batch_order_or_workers(extractor):

@@ -60,7 +60,10 @@ def test_each_stated_fact_gets_an_edge(extractor, text, expected):
 
 def test_a_fact_that_has_ended_is_past(extractor):
     document = extractor.extract("Ana Ruiz worked for Nokia until 2019. She now works for Airbus.")
-    assert {target.name: each.past for _, each, target in document.facts()} == {"Nokia": True, "Airbus": False}
+    assert {target.name: each.past for _, each, target in document.facts()} == {
+        "Nokia": True,
+        "Airbus": False,
+    }
 
 
 def test_an_event_has_its_place_and_date(extractor):

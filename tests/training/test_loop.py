@@ -73,5 +73,7 @@ def test_the_exported_model_knows_what_the_network_learned(tmp_path):
     exported = thingraph.load(tmp_path / "model")
     for example in EXAMPLES:
         assert names(exported.extract(example.document.text)) == names(example.document)
-        scores = [[word.score for word in each.label(example.document.text).words] for each in (exported, in_torch)]
+        scores = [
+            [word.score for word in each.label(example.document.text).words] for each in (exported, in_torch)
+        ]
         assert np.abs(np.subtract(*scores)).mean() < 0.02

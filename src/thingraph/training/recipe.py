@@ -1,7 +1,8 @@
 """Rebuilds the default model: `python -m thingraph.training.recipe --data DIR --output DIR`.
 
 A large teacher learns the labels, completes the examples with the mentions that it finds, and learns
-again. The small student then learns from the labels and the teacher together.
+again. The small student then learns from the labels and the teacher together. Without a teacher, which
+needs a GPU, a short draft of the student completes the examples itself and then learns on.
 Every stage resumes from the work folder.
 """
 
@@ -49,6 +50,8 @@ STAGES = {
     "teacher": Stage(900, 6000, Rates(encoder=1e-4, heads=1e-3)),
     "completed-teacher": Stage(1500, 7000, Rates(encoder=7e-5, heads=5e-4)),
     "student": Stage(2400, 10_000, Rates(encoder=5e-4, heads=1.5e-3)),
+    "draft": Stage(900, 1300, Rates(encoder=3e-4, heads=1.5e-3)),
+    "completed-draft": Stage(8000, 2000, Rates(encoder=3e-4, heads=1e-3), assessments=5),
 }
 # The student gains from unlabelled text too, so its mix is closer to the sets' own sizes.
 _STUDENT_FLATTENING = 0.7
@@ -86,7 +89,6 @@ class Recipe:
         if without:
             for parameter in student[0].pair_head.get_submodule(without).parameters():
                 parameter.requires_grad_(False).zero_()
-        teacher = None
         if teacher_encoder:
             teacher = load_pretrained(
                 teacher_encoder, layer_count=24, head_width=512, feature_width=128, bounded=False
@@ -97,7 +99,16 @@ class Recipe:
             self._drawables = [
                 each._replace(weight=each.weight**_STUDENT_FLATTENING) for each in self._drawables
             ]
-        self._train("student", *student, teacher)
+            self._train("student", *student, teacher)
+        else:
+            self._train("draft", *student)
+            self._complete(_finder(*student))
+            # Without a teacher, guessed mentions teach nothing where no facts are labelled.
+            self._drawables = [
+                each if each.example.coverage.recall else each._replace(guesses=None)
+                for each in self._drawables
+            ]
+            self._train("completed-draft", *student)
         export(*student, output)
         logger.info("wrote %s", output)
 
@@ -125,7 +136,7 @@ class Recipe:
             rates=rates,
             assess=lambda: development_scores(extractor, self._corpora),
             teacher=teacher[0] if teacher else None,
-            starts_smooth=network.config.architecture.bounded,
+            starts_smooth=stage in ("student", "draft"),
         )
         schedule = Schedule(max(1, round(steps * self._scale**0.5)), assessments)
         train(lesson, schedule, checkpoint=self._work / f"{stage}.pt", seed=self._seed)

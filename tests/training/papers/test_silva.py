@@ -50,7 +50,9 @@ def test_the_usual_tags_become_categories(folder, capfd):
 
 
 def test_a_long_sentence_is_labelled_to_its_end(folder):
-    long, empty = thingraph.load(folder).label_many(["Ann left Acme for Rome, " * 30 + "Bob left Hooli for Oslo.", " "])
+    long, empty = thingraph.load(folder).label_many(
+        ["Ann left Acme for Rome, " * 30 + "Bob left Hooli for Oslo.", " "]
+    )
     assert len(long.words) == 186
     assert [word.category for word in long.words[-2:]] == ["Place", "Other"]
     assert empty.words == ()

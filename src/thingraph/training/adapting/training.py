@@ -59,7 +59,14 @@ def train(
 
             vectors = Path(vectors) if vectors else None
             train_architecture(
-                architecture, paths, draft, vectors=vectors, seed=seed, epochs=epochs, jobs=jobs, skip_faults=skip_faults
+                architecture,
+                paths,
+                draft,
+                vectors=vectors,
+                seed=seed,
+                epochs=epochs,
+                jobs=jobs,
+                skip_faults=skip_faults,
             )
         else:
             labelled = fitted(read_labelled(paths, skip_faults=skip_faults))

@@ -73,7 +73,9 @@ class Layer(nn.Module):
         query, key, value = (part.unflatten(-1, (self.attention_heads, -1)).transpose(1, 2) for part in parts)
         if query.is_cpu and query.dtype == torch.bfloat16 and mask is not None:
             # Here torch's fused kernel takes twice as long.
-            scores = (query * query.shape[-1] ** -0.5 @ key.mT).add_(torch.where(mask, 0, -torch.inf).to(query.dtype))
+            scores = (query * query.shape[-1] ** -0.5 @ key.mT).add_(
+                torch.where(mask, 0, -torch.inf).to(query.dtype)
+            )
             attended = scores.softmax(dim=-1) @ value
         else:
             attended = functional.scaled_dot_product_attention(query, key, value, mask)
