@@ -119,7 +119,8 @@ def type_counts(path, extractor):
 
 
 def described(counts):
-    return f"F1 {counts.f1:.1f} (precision {counts.precision:.1f}, recall {counts.recall:.1f}, of {counts.labelled})"
+    parts = f"precision {counts.precision:.1f}, recall {counts.recall:.1f}, of {counts.labelled}"
+    return f"F1 {counts.f1:.1f} ({parts})"
 
 
 def predicates(data, work, names):

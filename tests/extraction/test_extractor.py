@@ -14,8 +14,8 @@ import thingraph
 PROSE = [path.read_text(encoding="utf-8") for path in sorted(Path("benchmarks/prose").glob("*.txt"))]
 PARAGRAPHS = [paragraph for text in PROSE for paragraph in text.split("\n\n")][:60]
 FRAGMENTS = [
-    "Marie Curie", " was born in ", "Warsaw", "1867", ". ", "\r\n", "\n\n", "\u00a0", "e\u0301", "👩‍🔬", "She", "'s",
-    "n't", "U.S.", "...", "\u200b", "\ud800", "?!", '"', " ", "-", "\x00", "Dr.", "\u2028",
+    "Marie Curie", " was born in ", "Warsaw", "1867", ". ", "\r\n", "\n\n", "\u00a0", "e\u0301", "👩‍🔬",
+    "She", "'s", "n't", "U.S.", "...", "\u200b", "\ud800", "?!", '"', " ", "-", "\x00", "Dr.", "\u2028",
 ]  # fmt: skip
 texts = st.one_of(st.text(), st.lists(st.sampled_from(FRAGMENTS), max_size=40).map("".join))
 

@@ -96,8 +96,8 @@ def _record(
                 arrows += [Arrow(one, label, other) for label in relation.labels or () for one, other in ways]
                 if not relation.labels:
                     notes.fault(place, f"the relation from {ends[0]} to {ends[1]} has no label")
-    texts = [task.data.get(key) for key in (*(each.to_name for each in regions[:1]), "text")]
-    texts = [text for text in texts if isinstance(text, str)]
+    fields = (task.data.get(key) for key in (*(each.to_name for each in regions[:1]), "text"))
+    texts = [text for text in fields if isinstance(text, str)]
     # Under another key, the text is the field that the regions fit, or else the longest.
     texts = texts[:1] or sorted((each for each in task.data.values() if isinstance(each, str)), key=len)[::-1]
     if not texts:

@@ -53,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
             return not is_held
 
         named = _once_each((_with_lasting_id(document, base) for document in documents), text_of_id, job)
-        return extractor.extract_many(filter(is_new, named), progress=job.progress.advance)
+        return extractor.extract_many((each for each in named if is_new(each)), progress=job.progress.advance)
 
     with Store(arguments.store, write=True) as store:
         changes = store.add(job.results(extract_new), settings=settings)

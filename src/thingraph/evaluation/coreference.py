@@ -39,7 +39,7 @@ def _references(entity: Entity) -> list[Mention]:
 
 
 def score_coreference(compared: Compared, section: Section) -> None:
-    """A reference is right where the labels put it in one entity with another name of its predicted entity."""
+    """A reference is right where the labels join it to another name of its predicted entity."""
     entities = (entity for record, _ in compared for entity in record.document.entities)
     kinds = {mention.kind for entity in entities for mention in _references(entity)}
     for record, predicted in compared:

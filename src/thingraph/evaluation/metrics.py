@@ -66,7 +66,7 @@ def name_counts(
 
 
 def fact_counts(labelled: Document, predicted: Document, vocabulary: Vocabulary, judged: Set[str]) -> Counts:
-    """Facts of the judged predicates. A predicted entity is the labelled one that most of its mentions touch."""
+    """Facts of the judged predicates. An entity is the labelled one that most of its mentions touch."""
     owners = {
         offset: entity.id
         for entity in labelled.entities

@@ -73,7 +73,7 @@ def _score(
     lineage: Callable[[Entity], list[str]],
     section: Section,
 ) -> None:
-    """A prediction counts as the nearest class above it that the file labels. Without one it is not judged."""
+    """A prediction counts as the nearest class above it that the file labels. Others are not judged."""
     names = {label: "|".join(terms) or label for label, terms in classes.items()}
     holders: dict[str, list[str]] = {}
     for label, terms in sorted(classes.items(), key=lambda each: len(each[1])):

@@ -78,7 +78,10 @@ def as_page(evaluation: Evaluation) -> str:
 
 
 def reliability_picture(bins: Sequence[Bin]) -> str:
-    series = {"measured": [(each.mean_score, each.share_right) for each in bins], "ideal": [(0, 0), (1, 1.0)]}
+    series = {
+        "measured": [(each.mean_score, each.share_right) for each in bins],
+        "ideal": [(0.0, 0.0), (1.0, 1.0)],
+    }
     return curves_picture(series, "How often facts are right", "score", "share that is right")
 
 

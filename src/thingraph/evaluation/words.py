@@ -27,7 +27,7 @@ def score_words(records: Sequence[Record], extractor: Extractor, section: Sectio
 
 
 def _categories(document: Document) -> Iterator[tuple[Span, str]]:
-    """The labelled words or, where only names are labelled, their words' categories and Other for the rest."""
+    """The labelled words or, where only names are labelled, their categories and Other for the rest."""
     if document.words:
         yield from ((Span(word.start, word.end), word.category) for word in document.words if word.category)
         return

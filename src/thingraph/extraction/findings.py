@@ -175,7 +175,7 @@ class Finder:
         nouns = np.flatnonzero(roles[pairs.left] == NOUN_ROLE)
         marked = np.exp(reading.marked[nouns] - reading.marked[nouns].max(axis=1, keepdims=True))
         marked = (marked[:, 1:] / marked.sum(axis=1, keepdims=True)).reshape(-1, 2, len(self._semeval))
-        cells = np.ix_(nouns, [0, 1], self._semeval)
+        cells = np.ix_(nouns, np.arange(2), self._semeval)
         scores[cells] = np.minimum(scores[cells], marked)
 
         pair, flipped, predicate = np.nonzero(scores >= threshold)

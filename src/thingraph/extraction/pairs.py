@@ -48,7 +48,7 @@ def earlier(pool: Flags, own: Ints, reach: int) -> Ints:
     """For each index in `own`, the nearest `reach` before it that are in the pool, then -1."""
     members = np.flatnonzero(pool)
     padded = np.concatenate([np.full(reach, -1), members])
-    return padded[np.searchsorted(members, own)[:, None] + np.arange(reach - 1, -1, -1)]
+    return padded.take(np.searchsorted(members, own)[:, None] + np.arange(reach - 1, -1, -1))
 
 
 def nearby_pairs(mentions: Mentions, named: Flags, nouns: Flags) -> tuple[Ints, Ints]:

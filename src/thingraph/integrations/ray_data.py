@@ -8,9 +8,10 @@ import json
 import os
 import secrets
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import msgspec
 
@@ -77,8 +78,7 @@ def extract_to_shards(
     dataset.context.target_max_block_size = shard_characters
     dataset.context.enable_progress_bars = False
     finished = dataset.flat_map(
-        _cut,
-        fn_args=(columns, shard_characters),
+        partial(_cut, columns=columns, shard_characters=shard_characters),
         # The workers hold every CPU, and reading is a hundredth of their work.
         num_cpus=0,
         compute=ray.data.TaskPoolStrategy(size=1 + workers // 16),
@@ -90,7 +90,7 @@ def extract_to_shards(
     )
     shards = []
     for batch in finished.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0):
-        for row in batch.to_pylist():
+        for row in cast(Any, batch).to_pylist():
             shards.append(msgspec.json.decode(row["shard"], type=Shard))
             on_shard(shards[-1])
     for draft in folder.glob(".part-*"):

@@ -37,7 +37,7 @@ def read_html(stream: BufferedReader, _: Columns) -> Iterator[Record]:
 
     content = read_whole(stream)
     declared = detect_encoding(content, from_html_meta=True) if b"charset" in content[:1024] else "utf-8"
-    html = to_text(content, declared)
+    html = to_text(content, declared or "utf-8")
     yield Record(_article_text(html) or html_text(html))
 
 

@@ -1,6 +1,6 @@
 """Draws training batches. A batch depends only on its seed and step, so a run resumes exactly."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 from random import Random
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from torch.utils.data import Dataset
 from thingraph.arrays import Flags, Ints
 from thingraph.extraction.batch import Batch
 from thingraph.extraction.links import antecedent_candidates
-from thingraph.extraction.pieces import Speller
+from thingraph.extraction.pieces import Speller, Spelling
 from thingraph.extraction.windows import WINDOW_PIECES, whole_passage
 from thingraph.ontology.vocabulary import Vocabulary
 from thingraph.training import targets
@@ -20,7 +20,12 @@ from thingraph.training.guesses import with_guesses
 from thingraph.training.network.joint import PackedPieces, pack
 from thingraph.training.swapping import NameSwapper
 
-_CASINGS = {str: 0.85, str.lower: 0.11, str.upper: 0.02, str.capitalize: 0.02}
+_CASINGS: dict[Callable[[str], str], float] = {
+    str: 0.85,
+    str.lower: 0.11,
+    str.upper: 0.02,
+    str.capitalize: 0.02,
+}
 _SHORT_WINDOW_SHARE = 0.25
 _SHORTEST_WINDOW_PIECES = 16
 _SWAPPED_EXAMPLE_SHARE = 0.6
@@ -70,7 +75,7 @@ class Batches(Dataset[TrainingBatch]):
 
     def __getitem__(self, step: int) -> TrainingBatch:
         random = Random(f"{self._seed} {step}")
-        examples, passages, spellings = [], [], []
+        examples, passages, spellings = [], [], list[Spelling]()
         while len(spellings) < self.batch_words:
             examples.append(self._draw(random))
             is_short = random.random() < _SHORT_WINDOW_SHARE

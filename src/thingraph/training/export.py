@@ -8,6 +8,7 @@ import json
 import logging
 import warnings
 from pathlib import Path
+from typing import Any
 
 import onnx
 import torch
@@ -110,7 +111,7 @@ def _quantised(network: JointNetwork) -> JointNetwork:
 
 
 def _write_graph(graph: nn.Module, inputs: dict[str, Tensor], path: Path, *, free_axes: int = 1) -> None:
-    shapes = torch.export.ShapesCollection()
+    shapes: Any = torch.export.ShapesCollection()  # type: ignore[no-untyped-call]
     for tensor in inputs.values():
         shapes[tensor] = dict.fromkeys(range(free_axes), Dim.DYNAMIC)
     examples = tuple(inputs.values())

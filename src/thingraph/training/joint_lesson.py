@@ -1,7 +1,7 @@
 """How the joint network learns: from partial labels, and from a teacher where it has one."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
@@ -43,7 +43,7 @@ class JointLesson:
         heads = [
             parameter for name, parameter in network.named_parameters() if not name.startswith("encoder.")
         ]
-        groups = [{"params": pretrained}, {"params": [*heads, shapes]}]
+        groups: list[dict[str, Any]] = [{"params": pretrained}, {"params": [*heads, shapes]}]
         self.optimizer = torch.optim.AdamW(
             groups, betas=(0.9, 0.98), eps=1e-6, weight_decay=_WEIGHT_DECAY, fused=True
         )

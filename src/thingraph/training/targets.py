@@ -38,6 +38,7 @@ _KIND_OF_TAG = np.arange(TAG_COUNT) // 4
 _DEPENDENCY_INDEX = {name: index for index, name in enumerate(DEPENDENCIES)}
 # What a noun or an adjective may be in fact, in a set that does not label these kinds.
 _MAY_ALSO_BE = (NAME, DATE, TITLE)
+_PUNCTUATION = frozenset('.,;:!?()"“”')
 
 
 class PlacedMentions(NamedTuple):
@@ -150,6 +151,11 @@ def word_targets(
             _add_words(targets, example, passage, offset)
     targets.heads[batch.sentence_of_word[targets.heads] != batch.sentence_of_word] = -1
 
+    # Punctuation is Other, unless a name holds it.
+    knows_names = np.array([NAME in example.coverage.complete for example in examples])[batch.passage_of_word]
+    is_punctuation = np.array([text in _PUNCTUATION for text in batch.texts], bool)
+    targets.categories[is_punctuation & knows_names] = _allowed_categories("Other")
+
     # The words of a name or a date take its category.
     mentions = placed.mentions
     chosen = placed.is_labelled & np.isin(mentions.kind, (NAME, DATE))
@@ -171,7 +177,7 @@ def _add_words(targets: WordTargets, example: Example, passage: Passage, offset:
     ]
     if words[0].head is not None:
         dependencies = np.array([_DEPENDENCY_INDEX[word.dependency or "dep"] for word in words])
-        targets.heads[own[aligned]] = own[[word.head for word in words]][aligned]
+        targets.heads[own[aligned]] = own[[word.head or 0 for word in words]][aligned]
         targets.dependencies[own[aligned]] = dependencies[aligned]
 
 

@@ -56,7 +56,7 @@ def curriculum(files: Sequence[LabelledFile], base: Finder, symmetric: Collectio
     ]
     predicates = extended_predicates(documents, types, known.predicates, [terms[each] for each in symmetric])
     vocabulary, remaining = Vocabulary(types, predicates), iter(documents)
-    examples = []
+    examples: list[Example] = []
     for file in files:
         records = [replace(record, document=next(remaining)) for record in file.records]
         examples += _examples(file._replace(records=records), terms, base)

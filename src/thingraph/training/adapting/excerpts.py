@@ -73,7 +73,10 @@ def _excerpts(record: Record, speller: Speller, notes: Notes) -> Iterator[Record
     if len(passage.window_starts) <= _EXCERPT_WINDOWS or record.marked:
         yield from [record] if passage.window_starts else []
         return
-    stated = [(fact[1], *sorted(each.start for each in nearest_mentions(*fact))) for fact in document.facts()]
+    stated = []
+    for fact in document.facts():
+        first, last = sorted(each.start for each in nearest_mentions(*fact))
+        stated.append((fact[1], first, last))
     inner = {i for each in document.entities for m in each.mentions for i in range(m.start + 1, m.end)}
     starts = [start for index in passage.window_starts if (start := passage.words.starts[index]) not in inner]
     edges, position = [0], 0

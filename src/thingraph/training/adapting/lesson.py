@@ -10,6 +10,7 @@ from thingraph.ontology.vocabulary import Vocabulary
 from thingraph.training import losses
 from thingraph.training.batches import Batches
 from thingraph.training.joint_lesson import JointLesson, Rates
+from thingraph.training.losses import Logits, TensorBatch
 from thingraph.training.network.joint import JointNetwork
 from thingraph.training.network.word_head import IMPOSSIBLE, rows
 
@@ -41,7 +42,7 @@ class AdaptingLesson(JointLesson):
             for role in predicate.subjects:
                 self._taught[int(role == NOUN), index] = True
 
-    def losses(self, batch: losses.TensorBatch) -> dict[str, Tensor]:
+    def losses(self, batch: TensorBatch) -> dict[str, Tensor]:
         logits = losses.run(self.network, batch.pieces, batch)
         with torch.no_grad():
             taught = self._corrected(losses.run(self._unchanged, batch.pieces, batch), logits, batch)
@@ -55,7 +56,7 @@ class AdaptingLesson(JointLesson):
         }
         return {name: torch.as_tensor(loss) / self.batches.batch_words for name, loss in parts.items()}
 
-    def _corrected(self, old: losses.Logits, own: losses.Logits, batch: losses.TensorBatch) -> losses.Logits:
+    def _corrected(self, old: Logits, own: Logits, batch: TensorBatch) -> Logits:
         """The teacher's answers among those that the labels allow. So Place does not unteach City."""
 
         def among(allowed: Tensor, logits: Tensor) -> Tensor:

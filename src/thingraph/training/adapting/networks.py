@@ -26,7 +26,7 @@ def restored(folder: Path, vocabulary: Vocabulary) -> JointNetwork:
         state[f"{name}.weight"] = weight if name == "encoder.pieces" else weight.T
 
     def extended(table: Tensor, groups: int, size: int, filling: float) -> Tensor:
-        table = table.unflatten(0, (groups, -1))
+        table = torch.unflatten(table, 0, (groups, -1))
         added = table.new_full((groups, size - table.shape[1], *table.shape[2:]), filling)
         return torch.cat([table, added], dim=1).flatten(0, 1)
 

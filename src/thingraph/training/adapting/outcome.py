@@ -17,7 +17,7 @@ class Outcome(NamedTuple):
     kept: Evaluation
 
     def summary(self) -> str:
-        tables = []
+        tables: list[list[tuple[str, ...]]] = []
         if self.types:
             tables.append([("new type", "category"), *self.types.items()])
         if self.predicates:

@@ -24,7 +24,7 @@ _MOSTLY = 0.9
 
 
 def spellings(labels: Iterable[str], known: Collection[str], *, are_types: bool) -> dict[str, str]:
-    """The term for each label: the model's or Schema.org's where it spells one, else its commonest spelling."""
+    """Each label's term: the model's or Schema.org's where it spells one, else its commonest spelling."""
     terms: dict[str, str] = {}
     for label, _ in Counter(labels).most_common():
         term = own_term(label, [*known, *terms.values()]) or (schema_class(label) if are_types else None)
@@ -34,7 +34,7 @@ def spellings(labels: Iterable[str], known: Collection[str], *, are_types: bool)
 
 
 def surest_type(scores: Floats, vocabulary: Vocabulary, within: str | None = None) -> str:
-    """The deepest type that holds most of the scores, which are the model's for a name or summed over several."""
+    """The deepest type that holds most of the model's scores, for one name or summed over several."""
     totals = (scores * ~np.isin(vocabulary.types, ("Action", *VALUE_TYPES))) @ vocabulary.is_a
     root = vocabulary.type_index[within] if within else int(np.argmax(totals * (vocabulary.depths == 1)))
     is_sure = vocabulary.is_a[:, root] & (totals >= _SURE_OF_TYPE * totals[root])
@@ -43,7 +43,7 @@ def surest_type(scores: Floats, vocabulary: Vocabulary, within: str | None = Non
 
 
 def extended_types(guessed: Iterable[tuple[Entity, Floats]], vocabulary: Vocabulary) -> dict[str, str | None]:
-    """A new type goes under its Schema.org ancestor or its given category, else where the model puts its names."""
+    """A new type goes under its Schema.org ancestor or its given category, else where its names fall."""
     scores: defaultdict[str, list[Floats]] = defaultdict(list)
     categories: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for entity, own_scores in guessed:

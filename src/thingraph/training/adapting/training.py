@@ -1,4 +1,4 @@
-"""`thingraph.train`. It checks what it can before torch is imported, and writes a model whole or not at all."""
+"""`thingraph.train`. It checks what it can before importing torch, and never leaves half a model."""
 
 import shutil
 from collections.abc import Collection, Iterable

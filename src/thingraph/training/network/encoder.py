@@ -25,11 +25,11 @@ def parts_of(joined: Tensor, count: int) -> list[Tensor]:
     return [joined[..., start : start + width] for start in range(0, count * width, width)]
 
 
-class SharedDropout(nn.Module):
+class SharedDropout(nn.Dropout):
     """One mask for all the rows of a batch, since drawing random numbers is slow on a CPU."""
 
-    def forward(self, states: Tensor) -> Tensor:
-        return states * functional.dropout(torch.ones_like(states[0]), DROPOUT) if self.training else states
+    def forward(self, input: Tensor) -> Tensor:
+        return input * super().forward(torch.ones_like(input[0])) if self.training and self.p else input
 
 
 class Layer(nn.Module):
@@ -43,7 +43,7 @@ class Layer(nn.Module):
         self.expand = linear(architecture, width, architecture.inner_width)
         self.contract = linear(architecture, architecture.inner_width, width, activated=True)
         self.output_norm = nn.LayerNorm(width)
-        self.dropout = SharedDropout()
+        self.dropout = SharedDropout(DROPOUT)
         # A student moves from 1, the pretrained GELU, to 0, a ReLU that costs nothing in int8.
         self.smoothness = 0.0 if architecture.bounded else 1.0
 
@@ -70,7 +70,9 @@ class Layer(nn.Module):
                 shape=parts[0].shape,
                 version=1,
             )
-        query, key, value = (part.unflatten(-1, (self.attention_heads, -1)).transpose(1, 2) for part in parts)
+        query, key, value = (
+            torch.unflatten(part, -1, (self.attention_heads, -1)).transpose(1, 2) for part in parts
+        )
         if query.is_cpu and query.dtype == torch.bfloat16 and mask is not None:
             # Here torch's fused kernel takes twice as long.
             scores = (query * query.shape[-1] ** -0.5 @ key.mT).add_(
@@ -90,7 +92,7 @@ class Encoder(nn.Module):
         self.shapes = nn.Embedding(SHAPE_COUNT, architecture.width)
         nn.init.zeros_(self.shapes.weight)
         self.norm = nn.LayerNorm(architecture.width)
-        self.dropout = SharedDropout()
+        self.dropout = SharedDropout(DROPOUT)
         self.layers = nn.ModuleList(Layer(architecture) for _ in range(architecture.layer_count))
 
     def forward(self, ids: Tensor, shapes: Tensor, positions: Tensor, mask: Tensor | None = None) -> Tensor:

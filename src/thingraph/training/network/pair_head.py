@@ -40,7 +40,7 @@ class SegmentAttention(nn.Module):
         between = rows(as_middle, start + ((end - start) * spread).round().long()).amax(dim=1)
 
         segments = torch.stack([rows(before, left), between, rows(after, right)], dim=1)
-        weights = self.weigh(torch.tanh(segments))[..., 0].softmax(dim=1)
+        weights: Tensor = self.weigh(torch.tanh(segments))[..., 0].softmax(dim=1)
         return (weights[..., None] * segments).sum(dim=1)
 
 

@@ -12,7 +12,7 @@ HIDDEN_WIDTH = 32
 class BiLstmTagger(nn.Module):
     def __init__(self, glove: Tensor, label_count: int) -> None:
         super().__init__()
-        self.embedding = nn.Embedding(*glove.shape, _weight=glove)
+        self.embedding = nn.Embedding(glove.shape[0], glove.shape[1], _weight=glove)
         self.lstm = BiLstm(WORD_WIDTH, HIDDEN_WIDTH)
         self.dense = nn.Linear(2 * HIDDEN_WIDTH, label_count)
 

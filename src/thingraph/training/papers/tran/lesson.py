@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -62,7 +62,7 @@ class _Lesson:
         self.network, self._labels, self._settings = network, labels, settings
         shifts = network.words.shifts.weight
         weights = [parameter for parameter in network.parameters() if parameter is not shifts]
-        groups = [{"params": weights, "weight_decay": L2_WEIGHT}, {"params": [shifts]}]
+        groups: list[dict[str, Any]] = [{"params": weights, "weight_decay": L2_WEIGHT}, {"params": [shifts]}]
         self.optimizer = torch.optim.Adam(groups, fused=True)
         self.batches = Epochs(
             [len(rows.path) for rows, _ in training],
