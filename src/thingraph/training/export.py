@@ -29,7 +29,7 @@ from thingraph.extraction.pieces import Speller
 from thingraph.training.network.int8 import Int8Embedding, Int8Linear, Linear
 from thingraph.training.network.joint import JointNetwork
 
-_OPSET = 20
+_OPSET = 23
 _HEADER_SIZE_BYTES = 8
 
 

@@ -62,14 +62,8 @@ class Layer(nn.Module):
     def _attend(self, projected: Tensor, mask: Tensor | None) -> Tensor:
         parts = parts_of(projected, 3)
         if torch.onnx.is_in_onnx_export():
-            return torch.onnx.ops.symbolic(
-                "com.microsoft::MultiHeadAttention",
-                parts,
-                {"num_heads": self.attention_heads},
-                dtype=projected.dtype,
-                shape=parts[0].shape,
-                version=1,
-            )
+            heads = dict.fromkeys(("q_num_heads", "kv_num_heads"), self.attention_heads)
+            return torch.onnx.ops.symbolic("Attention", parts, heads, dtype=projected.dtype, shape=parts[0].shape)
         query, key, value = (
             torch.unflatten(part, -1, (self.attention_heads, -1)).transpose(1, 2) for part in parts
         )
