@@ -1,6 +1,7 @@
 """What holds for any text: offsets, order, and independence from how work is split."""
 
 import itertools
+import re
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -17,6 +18,7 @@ FRAGMENTS = [
     "Marie Curie", " was born in ", "Warsaw", "1867", ". ", "\r\n", "\n\n", "\u00a0", "e\u0301", "👩‍🔬",
     "She", "'s", "n't", "U.S.", "...", "\u200b", "\ud800", "?!", '"', " ", "-", "\x00", "Dr.", "\u2028",
 ]  # fmt: skip
+INVISIBLE = re.compile(r"[\s\x00-\x1f\x7f\u200b\ufeff]")
 texts = st.one_of(st.text(), st.lists(st.sampled_from(FRAGMENTS), max_size=40).map("".join))
 
 
@@ -48,10 +50,14 @@ def test_labels_cover_every_visible_character_once(extractor, text):
     words = extractor.label(text).words
     assert all(text[word.start : word.end] == word.text for word in words)
     assert all(before.end <= after.start for before, after in itertools.pairwise(words))
-    invisible = dict.fromkeys(map(ord, "\u200b\ufeff"))
-    assert "".join(word.text for word in words).translate(invisible) == "".join(text.split()).translate(
-        invisible
-    )
+    labelled = "".join(word.text for word in words)
+    assert INVISIBLE.sub("", labelled) == INVISIBLE.sub("", text)
+
+
+@pytest.mark.parametrize("noisy", ["\x1b[32m{}\x1b[0m {}", "{}\0\n{}", "\x02{}\x03{}"])
+def test_control_codes_change_no_fact(extractor, noisy):
+    sentences = "Frédéric Chopin died in Paris in 1849.", "Marie Curie was born in Warsaw."
+    assert facts(extractor.extract(noisy.format(*sentences))) == facts(extractor.extract(" ".join(sentences)))
 
 
 def test_results_do_not_depend_on_batch_order_or_workers(extractor):

@@ -9,6 +9,7 @@ from thingraph.extraction.dates import iso_date
 from thingraph.extraction.findings import Found
 from thingraph.extraction.mentions import ADJECTIVE, DATE, KINDS, NAME, NOMINAL, TITLE
 from thingraph.extraction.pieces import plain
+from thingraph.extraction.words import printed
 from thingraph.ontology.countries import COUNTRY_OF_ADJECTIVE, COUNTRY_OF_NAME
 from thingraph.ontology.predicates import NOUN
 from thingraph.ontology.types import VALUE_TYPES
@@ -165,4 +166,4 @@ class Resolver:
 
 
 def _single_spaced(text: str) -> str:
-    return " ".join(plain(text).split())
+    return " ".join(plain(printed(text)).split())

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 
-from thingraph.extraction.words import Words
+from thingraph.extraction.words import Words, printed
 
 _STOP = re.compile(r"""[.!?…]["'”’)\]]{0,4}(?!\S)""")
 _LINE = re.compile(r"([^\r\n\f\u2028\u2029]*)(?:\r\n|[\r\n\f\u2028\u2029]|\Z)")
@@ -34,6 +34,7 @@ _NARROWEST_WRAP_WITHOUT_STOPS = 50
 
 def sentence_starts(text: str, words: Words) -> list[int]:
     """The index of each sentence's first word."""
+    text = printed(text)
     stops = [match.end() for match in _STOP.finditer(text) if _ends_sentence(match, words)]
     breaks = [offset for block in _blocks(text) for offset in _line_breaks(block, stops)]
     starts = {bisect_left(words.starts, offset) for offset in (0, *stops, *breaks)}

@@ -23,6 +23,8 @@ _WORD = re.compile(
     )""",
     re.VERBOSE,
 )
+# Control characters and a terminal's colour codes.
+_UNPRINTED = re.compile(r"[\x00-\x08\x0e-\x1b\x7f](?:(?<=\x1b)\[[0-9;]*+[A-Za-z])?")
 
 
 class Words(NamedTuple):
@@ -31,7 +33,12 @@ class Words(NamedTuple):
     ends: list[int]
 
 
+def printed(text: str) -> str:
+    """The text with as many spaces in place of what is never printed."""
+    return _UNPRINTED.sub(lambda match: " " * len(match[0]), text)
+
+
 def split_words(text: str) -> Words:
-    gaps_and_words = _WORD.split(text)
+    gaps_and_words = _WORD.split(printed(text))
     offsets = list(accumulate(map(len, gaps_and_words)))
     return Words(gaps_and_words[1::2], offsets[:-1:2], offsets[1::2])

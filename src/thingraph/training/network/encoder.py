@@ -63,7 +63,9 @@ class Layer(nn.Module):
         parts = parts_of(projected, 3)
         if torch.onnx.is_in_onnx_export():
             heads = dict.fromkeys(("q_num_heads", "kv_num_heads"), self.attention_heads)
-            return torch.onnx.ops.symbolic("Attention", parts, heads, dtype=projected.dtype, shape=parts[0].shape)
+            return torch.onnx.ops.symbolic(
+                "Attention", parts, heads, dtype=projected.dtype, shape=parts[0].shape
+            )
         query, key, value = (
             torch.unflatten(part, -1, (self.attention_heads, -1)).transpose(1, 2) for part in parts
         )
