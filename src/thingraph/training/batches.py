@@ -1,6 +1,6 @@
 """Draws training batches. A batch depends only on its seed and step, so a run resumes exactly."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from itertools import accumulate
 from random import Random
 from typing import NamedTuple
@@ -66,7 +66,9 @@ class Batches(Dataset[TrainingBatch]):
         vocabulary: Vocabulary,
         batch_words: int,
         seed: str,
+        title_heads: Container[str] | None = None,
     ) -> None:
+        self._title_heads = title_heads
         self._drawables = drawables
         self._cumulative_weights = list(accumulate(drawable.weight for drawable in drawables))
         self._swapper = NameSwapper(drawable.example for drawable in drawables)
@@ -99,7 +101,7 @@ class Batches(Dataset[TrainingBatch]):
             candidates,
             link_features,
             *pairs.tables(placed.mentions),
-            targets.tag_targets(examples, batch, placed),
+            targets.tag_targets(examples, batch, placed, self._title_heads),
             targets.word_targets(examples, batch, placed, vocabulary),
             targets.type_targets(placed),
             targets.link_targets(examples, placed, candidates),

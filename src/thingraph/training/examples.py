@@ -4,12 +4,13 @@ In a training document, a type, category or predicate may list alternatives ("Pl
 stands for its subtypes too, and an empty one is unknown. A mention that scores under 1 is a teacher's guess.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 
 from msgspec import Struct
 
 from thingraph.document import Document, Entity, Kind, MarkedPair, Mention, Relation, Span, Word
 from thingraph.extraction.mentions import KINDS, TITLE
+from thingraph.extraction.words import split_words
 
 
 class Coverage(Struct, frozen=True, omit_defaults=True):
@@ -42,6 +43,14 @@ def kind_of(mention: Mention, entity: Entity) -> int:
 
 def is_named(entity: Entity) -> bool:
     return any(mention.kind == "name" for mention in entity.mentions)
+
+
+def title_heads(examples: Iterable[Example]) -> set[str]:
+    entities = (entity for example in examples for entity in example.document.entities)
+    titles = (
+        mention.text for entity in entities if entity.type == "Occupation" for mention in entity.mentions
+    )
+    return {split_words(title).texts[-1].lower() for title in titles}
 
 
 class Draft:

@@ -26,6 +26,7 @@ from thingraph.ontology.vocabulary import Vocabulary
 from thingraph.training.batches import Batches, Drawable
 from thingraph.training.corpora.catalogue import SOURCES, Corpus, load_corpus
 from thingraph.training.development import development_scores
+from thingraph.training.examples import title_heads
 from thingraph.training.export import export
 from thingraph.training.guesses import guess_mentions
 from thingraph.training.joint_lesson import JointLesson, Rates
@@ -51,7 +52,7 @@ STAGES = {
     "completed-teacher": Stage(1500, 7000, Rates(encoder=7e-5, heads=5e-4)),
     "student": Stage(2400, 10_000, Rates(encoder=5e-4, heads=1.5e-3)),
     "draft": Stage(900, 1300, Rates(encoder=3e-4, heads=1.5e-3)),
-    "completed-draft": Stage(8000, 2000, Rates(encoder=3e-4, heads=1e-3), assessments=5),
+    "completed-draft": Stage(7000, 2000, Rates(encoder=3e-4, heads=1e-3), assessments=5),
 }
 # The student gains from unlabelled text too, so its mix is closer to the sets' own sizes.
 _STUDENT_FLATTENING = 0.7
@@ -128,6 +129,7 @@ class Recipe:
             vocabulary=_VOCABULARY,
             batch_words=round(batch_words * self._scale**0.5),
             seed=f"{self._seed} {stage}",
+            title_heads=title_heads(drawable.example for drawable in self._drawables),
         )
         extractor = Extractor(_finder(network, speller), jobs=1, batch_words=_SCORING_BATCH_WORDS)
         lesson = JointLesson(

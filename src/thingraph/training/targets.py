@@ -4,7 +4,7 @@ A choice among classes is given as the set that the labels allow. An unlabelled 
 and so costs nothing.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from thingraph.arrays import Flags, Ints
 from thingraph.document import Entity
 from thingraph.extraction.batch import Batch
 from thingraph.extraction.mentions import (
+    ADJECTIVE,
     BEGIN,
     DATE,
     INSIDE,
@@ -21,7 +22,6 @@ from thingraph.extraction.mentions import (
     NAME,
     NOMINAL,
     OUTSIDE,
-    PRONOUN,
     TAG_COUNT,
     TITLE,
     UNIT,
@@ -36,8 +36,10 @@ from thingraph.training.examples import Example, is_named, kind_of
 
 _KIND_OF_TAG = np.arange(TAG_COUNT) // 4
 _DEPENDENCY_INDEX = {name: index for index, name in enumerate(DEPENDENCIES)}
-# What a noun or an adjective may be in fact, in a set that does not label these kinds.
-_MAY_ALSO_BE = (NAME, DATE, TITLE)
+# What a mention may be in fact, in a set that does not label those kinds.
+_MAY_ALSO_BE = {NOMINAL: (NAME, DATE, TITLE), ADJECTIVE: (NAME,)}
+_ENDS_TITLE = [tag(TITLE, LAST), tag(TITLE, UNIT)]
+_TITLE_ENDINGS = ("ist", "ian", "man", "er", "or", "ess")
 _PUNCTUATION = frozenset('.,;:!?()"“”')
 
 
@@ -105,8 +107,10 @@ def _tags_of_kinds(kinds: tuple[int, ...]) -> Flags:
     return np.isin(_KIND_OF_TAG, kinds)
 
 
-def tag_targets(examples: Sequence[Example], batch: Batch, placed: PlacedMentions) -> Flags:
-    """[words, tags]"""
+def tag_targets(
+    examples: Sequence[Example], batch: Batch, placed: PlacedMentions, title_heads: Container[str] | None
+) -> Flags:
+    """[words, tags]. `title_heads` are the last words of all the job titles that are labelled anywhere."""
     unlabelled = np.array([~_tags_of_kinds(example.coverage.complete) for example in examples])
     allowed: Flags = unlabelled[batch.passage_of_word]
     for example, passage, offset in zip(examples, batch.passages, batch.passage_edges, strict=False):
@@ -119,9 +123,9 @@ def tag_targets(examples: Sequence[Example], batch: Batch, placed: PlacedMention
         *(column[placed.is_labelled].tolist() for column in columns), strict=True
     ):
         coverage = examples[position].coverage
-        rivals = tuple(other for other in _MAY_ALSO_BE if other not in coverage.complete)
+        rivals = tuple(other for other in _MAY_ALSO_BE.get(kind, ()) if other not in coverage.complete)
         words = allowed[first : last + 1]
-        words[:] = _tags_of_kinds(() if kind in (NAME, PRONOUN) else rivals)
+        words[:] = _tags_of_kinds(rivals)
         if kind not in coverage.exact:
             words |= _tags_of_kinds(
                 (kind, NAME) if kind != NOMINAL and NAME not in coverage.exact else (kind,)
@@ -131,6 +135,11 @@ def tag_targets(examples: Sequence[Example], batch: Batch, placed: PlacedMention
             words[0, tag(kind, UNIT)] = True
         else:
             words[0, tag(kind, BEGIN)] = words[1:-1, tag(kind, INSIDE)] = words[-1, tag(kind, LAST)] = True
+    if title_heads is not None:
+        # Few sets label titles, so elsewhere nothing else would stop any word from becoming one.
+        lowered = map(str.lower, batch.texts)
+        may_end = np.array([word in title_heads or word.endswith(_TITLE_ENDINGS) for word in lowered], bool)
+        allowed[:, _ENDS_TITLE] &= (may_end | (allowed.sum(axis=1) == 1))[:, None]
     return allowed
 
 

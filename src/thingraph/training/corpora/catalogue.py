@@ -36,33 +36,33 @@ class Source(NamedTuple):
 SOURCES = {
     "written": Source(written.passages, "", 7, hold_out_every=30, measures="names facts", swaps_names=True),
     "semeval": Source(
-        sentence_facts.semeval, "semeval2010/TRAIN_FILE.TXT", 3, hold_out_every=16, measures="marked"
+        sentence_facts.semeval, "semeval2010/TRAIN_FILE.TXT", 4.5, hold_out_every=16, measures="marked"
     ),
     "redocred": Source(
-        wikidata.redocred, "docred/redocred-train.*", 5, "docred/redocred-tune.*", measures="facts"
+        wikidata.redocred, "docred/redocred-train.*", 6, "docred/redocred-tune.*", measures="facts"
     ),
-    "docred": Source(wikidata.docred, "docred/docred-train.*", 1.5),
+    "docred": Source(wikidata.docred, "docred/docred-train.*", 2.5),
     "knowledgenet": Source(sentence_facts.knowledgenet, "knowledgenet/folds*", 2.5, swaps_names=True),
     "core": Source(sentence_facts.core, "core/train.*", 1),
-    "fewrel": Source(wikidata.fewrel, "fewrel/*.gz", 0.5),
+    "fewrel": Source(wikidata.fewrel, "fewrel/*.gz", 0.4),
     "crossner": Source(
         name_tags.crossner,
         "crossner/ai-train.txt crossner/literature-train.txt "
         "crossner/music-train.txt crossner/politics-train.txt",
-        10,
+        6,
         "crossner/*-dev.txt",
         measures="names",
         swaps_names=True,
     ),
-    "fewnerd": Source(name_tags.fewnerd, "fewnerd/*.gz", 0.6, hold_out_every=100),
-    "multiconer": Source(name_tags.multiconer, "multiconer2/train*", 0.8),
+    "fewnerd": Source(name_tags.fewnerd, "fewnerd/*.gz", 0.3, hold_out_every=100),
+    "multiconer": Source(name_tags.multiconer, "multiconer2/train*", 0.5),
     "wnut": Source(name_tags.wnut, "wnut17/train.conll", 1.5),
-    "ewt": Source(treebanks.ewt, "ud-ewt/train.*", 2.5, "ud-ewt/dev.*", measures="tree"),
-    "gum": Source(treebanks.gum, "gum/train.*", 2.5),
-    "semcor": Source(word_senses.semcor, "semcor/brown[12].*", 1, hold_out_every=40, measures="words"),
-    "masc": Source(word_senses.masc, "masc/masc.tar.gz", 0.5),
-    "wordnet": Source(word_senses.wordnet_examples, "wordnet", 0.7),
-    "litbank": Source(fiction.litbank, "litbank/litbank.tar.gz", 0.2),
+    "ewt": Source(treebanks.ewt, "ud-ewt/train.*", 3.5, "ud-ewt/dev.*", measures="tree"),
+    "gum": Source(treebanks.gum, "gum/train.*", 2),
+    "semcor": Source(word_senses.semcor, "semcor/brown[12].*", 0.8, hold_out_every=40, measures="words"),
+    "masc": Source(word_senses.masc, "masc/masc.tar.gz", 0.3),
+    "wordnet": Source(word_senses.wordnet_examples, "wordnet", 0.5),
+    "litbank": Source(fiction.litbank, "litbank/litbank.tar.gz", 0.1),
 }
 
 

@@ -1,5 +1,6 @@
 """What the mappings of several data sets share."""
 
+import re
 from collections.abc import Hashable
 
 from thingraph.document import Kind, Span
@@ -13,6 +14,27 @@ SCHEMA_PREDICATES = {each.name: each for each in PREDICATES if each.name not in 
 
 # Ordinary prose seldom states a SemEval relation, so an unlabelled pair of its nouns is a weak negative.
 UNRELATED_NOUNS = dict.fromkeys(SEMEVAL_PREDICATES.values(), 0.2)
+
+# Sets tag these as places or organizations, though they name neither.
+_GROUP_WORD = re.compile(
+    r"(?:\w+[ -])?(?:(?:Europe|Afric|Asi|Americ|Californi|Rom|Bavari|Scandinavi|Kore|Anglic|Luther|Christi"
+    r"|Presbyteri|Tex|Ottom|Norm)an|Arab|Muslim|Islamic|Islamist|Sunni|Shiite|Shia|Jew|Jewish|Catholic"
+    r"|Protestant|Methodist|Baptist|Orthodox|Hindu|Sikh|Buddhist|Kurd|Kurdish|Celtic|Saxon|Hispanic)s?"
+)
+_HONORIFIC = re.compile(r"(?:Mr|Mrs|Ms|Dr|Prof)\.? (?=\w)")
+
+
+def is_group_word(text: str) -> bool:
+    """As "Catholic", "West African" or "Germans"."""
+    is_demonym = text.endswith("s") and text[:-1].lower() in COUNTRY_OF_ADJECTIVE
+    is_modified = " " in text and not text.startswith(("North", "South", "East", "West", "Central", "Roman"))
+    is_group = _GROUP_WORD.fullmatch(text) and not is_modified and text.lower() not in COUNTRY_OF_ADJECTIVE
+    return is_demonym or bool(is_group)
+
+
+def without_honorific(draft: Draft, span: Span) -> Span:
+    honorific = _HONORIFIC.match(draft.text, span.start, span.end)
+    return Span(honorific.end(), span.end) if honorific else span
 
 
 def kind_by_spelling(text: str) -> Kind:

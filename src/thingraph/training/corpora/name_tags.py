@@ -5,7 +5,9 @@ from pathlib import Path
 
 from thingraph.annotations.columns import read_columns
 from thingraph.extraction.mentions import NAME
+from thingraph.ontology.countries import COUNTRY_OF_ADJECTIVE
 from thingraph.reading.decoding import read_text
+from thingraph.training.corpora.conventions import is_group_word, without_honorific
 from thingraph.training.examples import Coverage, Draft, Example
 
 
@@ -103,6 +105,7 @@ _FEWNERD = _by_tag(
     }
 )
 
+_NAMED_LIKE_GROUPS = ("Language", "Person", "SportsTeam")
 _ALL_NAMES = Coverage(exact=(NAME,), complete=(NAME,))
 _SOME_NAMES = Coverage(exact=(NAME,))
 
@@ -113,14 +116,18 @@ def _examples(
     for text, names in read_columns(read_text(path)):
         draft = Draft(text)
         for span, tag in names:
+            name, type_name = draft.text_of(span), types.get(tag.replace("_", "-"), "")
+            if is_group_word(name) and type_name not in _NAMED_LIKE_GROUPS:
+                continue
             # Cased sets also tag common nouns, such as "rifle" or "general election".
-            is_common = (
-                is_cased and draft.text_of(span).islower() and not any(map(str.isdigit, draft.text_of(span)))
-            )
-            if (type_name := types.get(tag.replace("_", "-"))) and not is_common:
-                draft.mention(span, span, "name", type_name)
-            else:
+            if not type_name or (is_cased and name.islower() and not any(map(str.isdigit, name))):
                 draft.unsure.append(span)
+            elif name.lower() in COUNTRY_OF_ADJECTIVE and type_name not in _NAMED_LIKE_GROUPS:
+                draft.mention(span, span, "adjective", "Country")
+            else:
+                draft.mention(
+                    span, without_honorific(draft, span) if type_name == "Person" else span, "name", type_name
+                )
         yield draft.example(coverage)
 
 

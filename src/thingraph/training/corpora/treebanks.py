@@ -10,7 +10,7 @@ from thingraph.extraction.dates import MONTHS, WEEKDAYS
 from thingraph.extraction.mentions import ADJECTIVE, NAME, NOMINAL, PRONOUN
 from thingraph.ontology.countries import COUNTRY_OF_ADJECTIVE
 from thingraph.reading.decoding import read_text
-from thingraph.training.corpora.conventions import PRONOUNS, UNRELATED_NOUNS
+from thingraph.training.corpora.conventions import PRONOUNS, UNRELATED_NOUNS, is_group_word
 from thingraph.training.examples import Coverage, Draft, Example
 
 _EXCERPT_WORDS = 300
@@ -28,6 +28,7 @@ _GUM_TYPES = {
     "plant": "Thing",
     "substance": "Thing|Product",
 }
+_WEEKDAY_OR_ADDRESS = re.compile(rf"(?i)@|^https?:|^www\.|^(?:{'|'.join(WEEKDAYS)}|fri|thurs?|tues?)s?\.?$")
 _BRACKET = re.compile(r"\((\d+)-(\w+)[^()]*(\))?|(\d+)\)")
 
 
@@ -56,9 +57,7 @@ def _draft(treebank: Treebank) -> Draft:
         draft.word(span, "Other" if is_function_word else "", word.head, word.dependency.partition(":")[0])
         kind = _kind(word)
         if kind is None or (kind == "nominal" and may_be_in_name):
-            if (
-                may_be_in_name or word.part_of_speech in ("PROPN", "X")
-            ) and word.text.lower() not in WEEKDAYS:
+            if may_be_in_name or (word.part_of_speech in ("PROPN", "X") and not _is_never_a_name(word)):
                 draft.unsure.append(span)
         elif not _is_part_of_head(words, index):
             first, last = _extent(words, index)
@@ -67,13 +66,18 @@ def _draft(treebank: Treebank) -> Draft:
     return draft
 
 
+def _is_never_a_name(word: TreeWord) -> bool:
+    """Treebanks count weekdays and addresses among proper nouns."""
+    return bool(_WEEKDAY_OR_ADDRESS.search(word.text)) or word.dependency == "nmod:desc"
+
+
 def _kind(word: TreeWord) -> Kind | None:
     text = word.text.lower()
     if word.part_of_speech == "PROPN":
-        is_title = word.dependency == "nmod:desc"
-        return (
-            None if is_title or text in MONTHS or text in WEEKDAYS or text in COUNTRY_OF_ADJECTIVE else "name"
-        )
+        if word.dependency == "nmod:desc":
+            return "nominal"
+        is_doubtful = text in MONTHS or text in COUNTRY_OF_ADJECTIVE or is_group_word(word.text)
+        return None if is_doubtful or _is_never_a_name(word) else "name"
     if word.part_of_speech == "PRON":
         return "pronoun" if text in PRONOUNS else None
     if word.part_of_speech == "ADJ" and text in COUNTRY_OF_ADJECTIVE and word.dependency != "compound":
@@ -86,6 +90,9 @@ def _may_be_in_name(words: Sequence[TreeWord], index: int) -> bool:
     word, neighbours = words[index], words[max(index - 1, 0) : index + 3]
     if word.text.lower() in _NAME_JOINERS or word.part_of_speech == "NUM":
         return neighbours[0].text[0].isupper() and any(other.text[0].isupper() for other in neighbours[1:])
+    nearby = (*words[max(index - 2, 0) : index], *words[index + 1 : index + 3])
+    if _is_never_a_name(word) or not any(other.text[0].isupper() for other in nearby):
+        return False
     opens_sentence = index == 0 or words[index - 1].text in '.!?"'
     follows = index + 1 < len(words) and words[index + 1].part_of_speech == "PROPN"
     return word.text[0].isupper() and word.text != "I" and (not opens_sentence or follows)

@@ -1,7 +1,6 @@
 """The sets that are labelled with Wikidata's properties: DocRED, Re-DocRED and FewRel."""
 
 import json
-import re
 from collections.abc import Iterator
 from itertools import accumulate, chain
 from pathlib import Path
@@ -13,7 +12,14 @@ from thingraph.extraction.dates import MONTHS, iso_date
 from thingraph.extraction.mentions import DATE, NAME
 from thingraph.ontology.countries import COUNTRY_OF_ADJECTIVE, COUNTRY_OF_NAME
 from thingraph.reading.decoding import read_text
-from thingraph.training.corpora.conventions import SCHEMA_PREDICATES, UNRELATED_NOUNS, add_end, add_fact
+from thingraph.training.corpora.conventions import (
+    SCHEMA_PREDICATES,
+    UNRELATED_NOUNS,
+    add_end,
+    add_fact,
+    is_group_word,
+    without_honorific,
+)
 from thingraph.training.examples import Coverage, Draft, Example
 
 # A property with a minus sign points the other way. Of a property's predicates, the subject's type picks one.
@@ -33,7 +39,6 @@ _DOCRED_TYPES = {
     "LOC": "Place",
     "MISC": "CreativeWork|Event|Product|Intangible|Thing",
 }
-_REGIONAL_ADJECTIVE = re.compile(r"(\w+ )?(Europe|Afric|Asi|Americ|Californi|Rom|Bavari|Scandinavi|Kore)an")
 _SELDOM_LABELLED = ("homeLocation", "location")
 
 # FewRel's ends are often of another type than these properties' domains, or state the fact only by hint.
@@ -72,7 +77,7 @@ def _documents(path: Path, recall: float) -> Iterator[Example]:
 
 def _add_mention(draft: Draft, key: int, span: Span, docred_type: str) -> None:
     text = draft.text_of(span)
-    if docred_type == "NUM":
+    if docred_type == "NUM" or (docred_type != "PER" and is_group_word(text)):
         return
     if docred_type == "TIME":
         if iso_date(text) or (len(text.split()) == 2 and MONTHS.keys() & text.lower().split()):
@@ -81,10 +86,11 @@ def _add_mention(draft: Draft, key: int, span: Span, docred_type: str) -> None:
             draft.unsure.append(span)
     elif text.lower() in COUNTRY_OF_ADJECTIVE and docred_type == "LOC":
         draft.mention(key, span, "adjective", "Country")
-    elif text.lower() in COUNTRY_OF_ADJECTIVE or _REGIONAL_ADJECTIVE.fullmatch(text) or text.islower():
+    elif text.lower() in COUNTRY_OF_ADJECTIVE or text.islower():
         draft.unsure.append(span)
     else:
         is_country = docred_type == "LOC" and text.lower() in COUNTRY_OF_NAME and text != "Georgia"
+        span = without_honorific(draft, span) if docred_type == "PER" else span
         draft.mention(key, span, "name", "Country" if is_country else _DOCRED_TYPES[docred_type])
 
 
