@@ -17,6 +17,7 @@ from thingraph.training import targets
 from thingraph.training.examples import Example
 from thingraph.training.fact_targets import FactTargets, fact_targets
 from thingraph.training.guesses import with_guesses
+from thingraph.training.joining import joined
 from thingraph.training.network.joint import PackedPieces, pack
 from thingraph.training.swapping import NameSwapper
 
@@ -29,6 +30,7 @@ _CASINGS: dict[Callable[[str], str], float] = {
 _SHORT_WINDOW_SHARE = 0.25
 _SHORTEST_WINDOW_PIECES = 16
 _SWAPPED_EXAMPLE_SHARE = 0.6
+_JOINED_SHARE, _JOINED_COUNTS = 0.2, range(2, 8)
 
 
 class Drawable(NamedTuple):
@@ -36,6 +38,7 @@ class Drawable(NamedTuple):
     weight: float
     swaps_names: bool
     guesses: Ints | None = None
+    joins: bool = False
 
 
 class TrainingBatch(NamedTuple):
@@ -71,6 +74,7 @@ class Batches(Dataset[TrainingBatch]):
         self._title_heads = title_heads
         self._drawables = drawables
         self._cumulative_weights = list(accumulate(drawable.weight for drawable in drawables))
+        self._joinable = [drawable for drawable in drawables if drawable.joins]
         self._swapper = NameSwapper(drawable.example for drawable in drawables)
         self._speller, self._teacher_speller = speller, teacher_speller
         self._vocabulary, self.batch_words, self._seed = vocabulary, batch_words, seed
@@ -109,11 +113,17 @@ class Batches(Dataset[TrainingBatch]):
         )
 
     def _draw(self, random: Random) -> Example:
-        [(example, _, swaps_names, guesses)] = random.choices(
-            self._drawables, cum_weights=self._cumulative_weights
-        )
-        if guesses is not None:
-            example = with_guesses(example, guesses, self._vocabulary)
-        if swaps_names and random.random() < _SWAPPED_EXAMPLE_SHARE:
+        [drawable] = random.choices(self._drawables, cum_weights=self._cumulative_weights)
+        example = self._varied(drawable, random)
+        if drawable.joins and random.random() < _JOINED_SHARE:
+            others = random.choices(self._joinable, k=random.choice(_JOINED_COUNTS))
+            return joined(example, (self._varied(other, random) for other in others))
+        return example
+
+    def _varied(self, drawable: Drawable, random: Random) -> Example:
+        example = drawable.example
+        if drawable.guesses is not None:
+            example = with_guesses(example, drawable.guesses, self._vocabulary)
+        if drawable.swaps_names and random.random() < _SWAPPED_EXAMPLE_SHARE:
             example = self._swapper.swap(example, random)
         return example

@@ -67,7 +67,7 @@ class Recipe:
         self._device = best_device()
         self._corpora = _cached_corpora(data, work / "corpora.msgpack")
         self._drawables = [
-            Drawable(example, SOURCES[name].repeats, SOURCES[name].swaps_names)
+            Drawable(example, SOURCES[name].repeats, SOURCES[name].swaps_names, joins=SOURCES[name].joins)
             for name, corpus in self._corpora.items()
             for example in corpus.training
         ]

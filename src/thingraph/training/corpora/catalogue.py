@@ -31,10 +31,14 @@ class Source(NamedTuple):
     # The development scores that its labels support.
     measures: str = ""
     swaps_names: bool = False
+    # Whether several examples may be read as one text, which nearly doubles the words that are drawn.
+    joins: bool = False
 
 
 SOURCES = {
-    "written": Source(written.passages, "", 7, hold_out_every=30, measures="names facts", swaps_names=True),
+    "written": Source(
+        written.passages, "", 4.5, hold_out_every=30, measures="names facts", swaps_names=True, joins=True
+    ),
     "semeval": Source(
         sentence_facts.semeval, "semeval2010/TRAIN_FILE.TXT", 4.5, hold_out_every=16, measures="marked"
     ),
