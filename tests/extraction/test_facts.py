@@ -97,3 +97,15 @@ def test_people_who_share_a_surname_stay_apart(extractor):
 def test_evidence_is_the_sentence_that_states_the_fact(extractor):
     document = extractor.extract("Ana Ruiz flew to Lima. It rained. Ana Ruiz was born in Lima. It was late.")
     assert [document.evidence(each) for each in document.relations] == ["Ana Ruiz was born in Lima."]
+
+
+def test_a_firm_keeps_its_node_when_its_name_is_shortened(extractor):
+    filler = " ".join(f"Shares rose in {city}." for city in ["Oslo", "Lima", "Rome", "Cairo"] * 5)
+    text = f"Ana Ruiz spoke. Voltane Systems reported a loss. {filler} Voltane said sales had fallen."
+    named = {entity.name: entity.aliases() for entity in extractor.extract(text).entities}
+    assert named["Voltane Systems"] == ["Voltane"]
+
+
+def test_nobody_is_born_in_two_years(extractor):
+    document = extractor.extract("Ana Ruiz was born in 1950. Ana Ruiz was born in 1960.")
+    assert [each.predicate for each in document.relations] == ["birthDate"]

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+import numpy as np
+
 from thingraph.document import Entity, Mention
 from thingraph.extraction import names
 from thingraph.extraction.dates import iso_date
@@ -17,6 +19,10 @@ from thingraph.ontology.vocabulary import Vocabulary
 
 # Two names with no word in common, such as a pen name, need a surer link.
 _SURE_ALIAS = 0.85
+# A name that the text has already used needs only this much belief in the category that it had then.
+_POSSIBLE_CATEGORY = 0.1
+# A name that scores less at every mention is more often wrong than right.
+_LIKELY_NAME = 0.5
 
 
 class Cluster:
@@ -36,7 +42,8 @@ class Cluster:
     @property
     def stands_alone(self) -> bool:
         """Whether it is a node even without a relation."""
-        return bool(self.fullest) or self.role == "Date"
+        is_likely = any(mention.score >= _LIKELY_NAME for mention in self.mentions)
+        return self.role == "Date" or (bool(self.fullest) and is_likely)
 
 
 class Resolver:
@@ -47,6 +54,7 @@ class Resolver:
         self.placed: dict[int, tuple[Cluster, float]] = {}
         self._by_name: dict[tuple[str, names.Name], Cluster] = {}
         self._by_short_name: dict[tuple[str, names.Name], Cluster] = {}
+        self._category_of_name: dict[names.Name, str] = {}
         for mention in mentions:
             if not mention.is_context and (place := self._place(mention)):
                 place[0].mentions.append(mention)
@@ -84,9 +92,11 @@ class Resolver:
         return self.clusters[-1]
 
     def _place_name(self, mention: Found, text: str, linked: Cluster | None) -> Cluster:
-        category = self._vocabulary.categories[mention.type]
+        name = names.name_words(text)
+        category = self._category(mention, name)
         is_person = category == "Person"
-        name = names.name_words(COUNTRY_OF_NAME.get(text.lower(), text) if category == "Place" else text)
+        if category == "Place" and (country := COUNTRY_OF_NAME.get(text.lower())):
+            name = names.name_words(country)
         is_man = names.is_addressed_as_man(self._text, mention.start) if is_person else None
         if linked and not self._may_join(mention, name, category, linked):
             linked = None
@@ -100,13 +110,23 @@ class Resolver:
             cluster = self._new(category)
         self._by_name[category, name] = cluster
         if len(name) > 1:
-            for short in (name[0], name[-1]) if is_person else (names.initials(name),):
-                self._by_short_name[category, (short,)] = cluster
+            for short in names.short_forms(text, name, category):
+                self._by_short_name[category, short] = cluster
+                self._category_of_name[short] = category
+        self._category_of_name[name] = category
         if len(name) > len(cluster.fullest):
             cluster.fullest = name
         if is_man is not None:
             cluster.is_man = is_man
         return cluster
+
+    def _category(self, mention: Found, name: names.Name) -> str:
+        own = self._vocabulary.categories[mention.type]
+        earlier = self._category_of_name.get(name, own)
+        if earlier == own:
+            return own
+        belief = mention.type_scores[np.array(self._vocabulary.categories) == earlier].sum()
+        return earlier if belief >= _POSSIBLE_CATEGORY else own
 
     def _may_join(self, mention: Found, name: names.Name, category: str, cluster: Cluster) -> bool:
         fullest = cluster.fullest

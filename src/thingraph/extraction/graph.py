@@ -1,7 +1,7 @@
 """Joins the findings of a document's passages into its entities and relations."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from thingraph.document import Entity, Relation, Span
 from thingraph.extraction.entities import Cluster, Resolver
@@ -32,8 +32,8 @@ def build_graph(
                 facts[subject, predicate, target].append(statement._replace(score=score))
 
     scores = {fact: max(statement.score for statement in statements) for fact, statements in facts.items()}
-    # Nobody is their parent's parent: of a fact and its reverse, at most the surer is true.
-    kept = [fact for fact in facts if scores[fact] > scores.get((fact[2], fact[1], fact[0]), -1)]
+    consistent = set(_consistent(sorted(facts, key=scores.__getitem__, reverse=True)))
+    kept = [fact for fact in facts if fact in consistent]
     for subject, predicate, target in kept:
         resolver.narrow(subject, predicate.subject_types)
         resolver.narrow(target, predicate.object_types)
@@ -54,6 +54,24 @@ def build_graph(
     ]
     relations.sort(key=lambda relation: relation.evidence[-1])
     return tuple(resolver.entity(cluster, ids[cluster]) for cluster in nodes), tuple(relations)
+
+
+def _consistent(facts: list[_Fact]) -> Iterator[_Fact]:
+    """Those that no earlier one rules out. Nobody is their parent's parent, or was born in two years."""
+    joined: set[tuple[str, frozenset[Cluster]]] = set()
+    objects: defaultdict[tuple[Cluster, str], set[object]] = defaultdict(set)
+    for subject, predicate, target in facts:
+        pair = predicate.group or predicate.name, frozenset((subject, target))
+        if pair in joined:
+            continue
+        if predicate.most:
+            # "1867" and "7 November 1867" agree.
+            own, year = objects[subject, predicate.name], target.value and target.value[:4]
+            if len(own | {year or target}) > predicate.most:
+                continue
+            own.add(year or target)
+        joined.add(pair)
+        yield subject, predicate, target
 
 
 def _evidence(statements: list[Statement]) -> tuple[Span, ...]:

@@ -8,6 +8,11 @@ Name = tuple[str, ...]
 
 _WORD = re.compile(r"\w+[+#]*")
 _LEGAL_FORMS = frozenset("ag co corp corporation gmbh inc incorporated limited llc llp ltd nv plc sa".split())
+_TRADES = frozenset(
+    "airlines airways bank brands capital communications company devices electronics energy enterprises "
+    "foods group holdings industries international labs logistics motors partners pharmaceuticals "
+    "software solutions systems technologies technology".split()
+)
 _NO_INITIAL = frozenset("and de for in of on s the".split())
 _HONORIFIC = re.compile(r"(?i)\b(?:(mr|sir|lord)|mrs|ms|miss|lady|dame)\.?\s+\Z")
 _HONORIFIC_CHARACTERS = 12
@@ -25,6 +30,14 @@ def name_words(text: str) -> Name:
 
 def initials(name: Name) -> str:
     return "".join([word[0] for word in name if word not in _NO_INITIAL])
+
+
+def short_forms(text: str, name: Name, category: str) -> list[Name]:
+    """What a later sentence may call the bearer of a name of several words."""
+    if category == "Person":
+        return [name[:1], name[-1:], name_words(text.split()[-1])]
+    is_firm = category == "Organization" and name[-1] in _TRADES
+    return [(initials(name),), *[name[:-1]] * is_firm]
 
 
 def is_addressed_as_man(text: str, start: int) -> bool | None:

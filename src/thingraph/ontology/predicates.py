@@ -15,6 +15,10 @@ class Predicate(Struct, frozen=True, omit_defaults=True):
     # Stated within one sentence, or not at all.
     local: bool = False
     can_end: bool = False
+    # The most objects that one subject can have, where there is such a number.
+    most: int | None = None
+    # Of the predicates in one group, at most one joins the same two things.
+    group: str | None = None
     # The Schema.org classes that an end must have, where its category is too wide.
     subject_types: tuple[str, ...] = ()
     object_types: tuple[str, ...] = ()
@@ -45,19 +49,19 @@ _SCREENED = ("Movie", "TVSeries", "VideoGame")
 PREDICATES = (
     Predicate("birthPlace", _PERSON, _PLACE),
     Predicate("deathPlace", _PERSON, _PLACE),
-    Predicate("birthDate", _PERSON, _DATE),
-    Predicate("deathDate", _PERSON, _DATE),
+    Predicate("birthDate", _PERSON, _DATE, most=1),
+    Predicate("deathDate", _PERSON, _DATE, most=1),
     Predicate("nationality", _PERSON, _PLACE, object_types=("Country",)),
     Predicate("homeLocation", _PERSON, _PLACE, local=True, can_end=True),
-    Predicate("spouse", _PERSON, _PERSON, symmetric=True, can_end=True),
-    Predicate("sibling", _PERSON, _PERSON, symmetric=True),
-    Predicate("parent", _PERSON, _PERSON),
+    Predicate("spouse", _PERSON, _PERSON, symmetric=True, can_end=True, group="kin"),
+    Predicate("sibling", _PERSON, _PERSON, symmetric=True, group="kin"),
+    Predicate("parent", _PERSON, _PERSON, most=2, group="kin"),
     Predicate("alumniOf", _PERSON, _ORGANIZATION),
     Predicate("worksFor", _PERSON, _ORGANIZATION, can_end=True),
     Predicate("memberOf", _PERSON, _ORGANIZATION, can_end=True),
     Predicate("jobTitle", _PERSON, ("Occupation",), can_end=True),
     Predicate("founder", _ORGANIZATION, _AGENT),
-    Predicate("foundingDate", _ORGANIZATION, _DATE),
+    Predicate("foundingDate", _ORGANIZATION, _DATE, most=1),
     Predicate("parentOrganization", _ORGANIZATION, _ORGANIZATION, can_end=True),
     Predicate("location", ("Organization", "Event"), _PLACE, local=True, can_end=True),
     Predicate("author", _WORK, _AGENT),
@@ -75,7 +79,7 @@ PREDICATES = (
     Predicate("productionCompany", _WORK, _ORGANIZATION, subject_types=("Movie", "TVSeries")),
     Predicate("publisher", _WORK, _AGENT),
     Predicate("datePublished", _WORK, _DATE),
-    Predicate("startDate", ("Event",), _DATE, local=True),
+    Predicate("startDate", ("Event",), _DATE, local=True, most=1),
     Predicate("manufacturer", ("Product",), _ORGANIZATION),
     Predicate("containedInPlace", _PLACE, _PLACE, local=True),
     Predicate("award", (*_AGENT, "CreativeWork", "Product"), ("Intangible",)),
