@@ -109,3 +109,8 @@ def test_a_firm_keeps_its_node_when_its_name_is_shortened(extractor):
 def test_nobody_is_born_in_two_years(extractor):
     document = extractor.extract("Ana Ruiz was born in 1950. Ana Ruiz was born in 1960.")
     assert [each.predicate for each in document.relations] == ["birthDate"]
+
+
+def test_a_headlines_short_name_joins_the_full_one(extractor):
+    document = extractor.extract("Ruiz to lead inquiry\n\nThe minister named Ana Ruiz on Monday.")
+    assert [entity.name for entity in document.entities] == ["Ana Ruiz"]

@@ -60,7 +60,11 @@ class Resolver:
                 place[0].mentions.append(mention)
                 self.placed[mention.start] = place
         for cluster in self.clusters:
+            first_role = cluster.role
             self._settle_type(cluster)
+            if cluster.role != first_role:
+                self._join_namesake(cluster)
+        self.clusters = [cluster for cluster in self.clusters if cluster.mentions]
 
     def _place(self, mention: Found) -> tuple[Cluster, float] | None:
         text = self._text[mention.start : mention.end]
@@ -103,22 +107,34 @@ class Resolver:
         known = self._by_name.get((category, name))
         # A bare surname may be any of several people, so there the network's choice comes first.
         options = (linked, known) if is_person and len(name) == 1 else (known, linked)
-        for cluster in (*options, self._by_short_name.get((category, name))):
+        shorts = names.short_forms(text, name, category) if len(name) > 1 else []
+        for cluster in (
+            *options,
+            self._by_short_name.get((category, name)),
+            self._only_short(category, shorts),
+        ):
             if cluster and (is_man is None or cluster.is_man in (None, is_man)):
                 break
         else:
             cluster = self._new(category)
         self._by_name[category, name] = cluster
-        if len(name) > 1:
-            for short in names.short_forms(text, name, category):
-                self._by_short_name[category, short] = cluster
-                self._category_of_name[short] = category
+        for short in shorts:
+            self._by_short_name[category, short] = cluster
+            self._category_of_name[short] = category
         self._category_of_name[name] = category
         if len(name) > len(cluster.fullest):
             cluster.fullest = name
         if is_man is not None:
             cluster.is_man = is_man
         return cluster
+
+    def _only_short(self, category: str, shorts: list[names.Name]) -> Cluster | None:
+        """A headline uses a short name before the text gives the full one. "Mrs Reed" may be another Reed."""
+        for short in shorts:
+            cluster = self._by_name.get((category, short))
+            if cluster and cluster.fullest == short and cluster.is_man is None:
+                return cluster
+        return None
 
     def _category(self, mention: Found, name: names.Name) -> str:
         own = self._vocabulary.categories[mention.type]
@@ -154,6 +170,17 @@ class Resolver:
         cluster.role = max(votes, key=votes.__getitem__)
         types = dict.fromkeys(mention.type for mention in voters if categories[mention.type] == cluster.role)
         cluster.type = max(types, key=self._vocabulary.depths.__getitem__)
+
+    def _join_namesake(self, cluster: Cluster) -> None:
+        """For a cluster whose later names outvoted its first, which kept it apart until now."""
+        key = cluster.role, cluster.fullest
+        for other in (self._by_short_name.get(key), self._by_name.get(key)):
+            if other and other is not cluster and other.mentions and other.role == cluster.role:
+                for mention in cluster.mentions:
+                    self.placed[mention.start] = other, self.placed[mention.start][1]
+                other.mentions = sorted(other.mentions + cluster.mentions, key=lambda each: each.start)
+                cluster.mentions = []
+                return
 
     def narrow(self, cluster: Cluster, demanded: tuple[str, ...]) -> None:
         """Gives the cluster the likeliest of the demanded types, where its own is only a wider one."""

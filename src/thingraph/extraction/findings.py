@@ -7,7 +7,7 @@ import numpy as np
 
 from thingraph.arrays import Flags, Floats, Ints
 from thingraph.extraction.batch import Batch
-from thingraph.extraction.links import Links, antecedent_candidates, decode_links
+from thingraph.extraction.links import Links, agreeing, antecedent_candidates, decode_links
 from thingraph.extraction.mentions import (
     ADJECTIVE,
     DATE,
@@ -23,7 +23,7 @@ from thingraph.extraction.pairs import NO_ROLE, Pairs, candidate_pairs
 from thingraph.extraction.pieces import Speller
 from thingraph.ontology.predicates import SEMEVAL_PREDICATES
 from thingraph.ontology.types import ROOTS
-from thingraph.ontology.vocabulary import NOUN_ROLE, Vocabulary
+from thingraph.ontology.vocabulary import NOUN_ROLE, ROLES, Vocabulary
 
 _TYPE_OF_KIND = {ADJECTIVE: "Country", DATE: "Date", TITLE: "Occupation"}
 _NEVER_NAMED = ("Action", "Date", "Occupation")
@@ -102,7 +102,8 @@ class Finder:
         noun_types = self._roots[words.categories[reading.anchors].argmax(axis=1)]
         fixed_types = self._type_of_kind[mentions.kind]
         types = np.where(mentions.kind == NOMINAL, noun_types, np.where(fixed_types >= 0, fixed_types, types))
-        links = decode_links(candidates, reading.links)
+        is_person = self.vocabulary.roles[types] == ROLES.index("Person")
+        links = decode_links(candidates, agreeing(batch, mentions, is_person, candidates, reading.links))
         return MentionLayer(words, mentions, scores, reading, links, types, category_scores)
 
     def find(self, batch: Batch, threshold: float) -> list[Findings]:

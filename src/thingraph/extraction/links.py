@@ -23,6 +23,15 @@ _MAY_REFER_TO = {
 }
 _OPEN_SLOTS = np.array([np.isin(_SLOT_KINDS, _MAY_REFER_TO.get(kind, ())) for kind in range(6)])
 
+_MAN, _WOMAN, _THING, _ANY = 1, 2, 4, 7
+_GENDERS = {
+    pronoun: gender
+    for gender, pronouns in {_MAN: "he him his", _WOMAN: "she her hers", _THING: "it its"}.items()
+    for pronoun in pronouns.split()
+}
+# Where nearly all belief lay on what was ruled out, the rest is not scaled up to certainty.
+_LEAST_REMAINDER = 0.2
+
 _LIKENESS_COUNT = 32
 LINK_FEATURE_COUNT = _LIKENESS_COUNT * DISTANCE_COUNT
 _LINK_THRESHOLD = 0.5
@@ -70,6 +79,22 @@ def _spelling_keys(text: str) -> tuple[int, ...]:
     whole = "".join(words)
     # One word has no initials, and a tuple equals no string.
     return tuple(map(hash, (whole, words[0], words[-1], whole[:4], initials(words) if words[1:] else words)))
+
+
+def agreeing(
+    batch: Batch, mentions: Mentions, is_person: Flags, candidates: Ints, probabilities: Floats
+) -> Floats:
+    """The probabilities without what a pronoun cannot mean: "she" is no company, and no "he"."""
+    pronouns = np.flatnonzero(mentions.kind == PRONOUN)
+    genders = np.where(mentions.kind == NAME, np.where(is_person, _MAN | _WOMAN, _THING), _ANY)
+    genders[pronouns] = [
+        _GENDERS.get(batch.texts[word].lower(), _ANY) for word in mentions.first[pronouns].tolist()
+    ]
+    kept = probabilities[pronouns]
+    kept[:, 1:] *= (genders[pronouns, None] & genders[candidates[pronouns]]) > 0
+    probabilities = probabilities.copy()
+    probabilities[pronouns] = kept / kept.sum(axis=1, keepdims=True).clip(min=_LEAST_REMAINDER)
+    return probabilities
 
 
 def decode_links(candidates: Ints, probabilities: Floats) -> Links:
