@@ -46,7 +46,8 @@ def fact_targets(
     is_noun_pair = is_noun[pairs.left]
     is_local = np.array([predicate.local for predicate in predicates])
     joins_nouns = np.array([NOUN in predicate.subjects for predicate in predicates])
-    usable = (is_noun_pair[:, None] == joins_nouns) & (
+    joins_names = np.array([predicate.subjects != (NOUN,) for predicate in predicates])
+    usable = np.where(is_noun_pair[:, None], joins_nouns, joins_names) & (
         (np.arange(len(pairs.left)) < pairs.near)[:, None] | ~is_local
     )
 

@@ -21,6 +21,8 @@ _WEIGHT_DECAY = 0.01
 class Rates(NamedTuple):
     encoder: float
     heads: float
+    # How much faster the layers that name types and predicates learn than the other heads.
+    output_factor: float = 1.0
 
 
 class JointLesson:
@@ -40,10 +42,17 @@ class JointLesson:
         self._linears = [module for module in network.modules() if isinstance(module, Linear)]
         shapes = network.encoder.shapes.weight
         pretrained = [parameter for parameter in network.encoder.parameters() if parameter is not shapes]
+        outputs = [*network.mention_head.types.parameters(), *network.pair_head.facts.parameters()]
         heads = [
-            parameter for name, parameter in network.named_parameters() if not name.startswith("encoder.")
+            parameter
+            for name, parameter in network.named_parameters()
+            if not name.startswith(("encoder.", "mention_head.types.", "pair_head.facts."))
         ]
-        groups: list[dict[str, Any]] = [{"params": pretrained}, {"params": [*heads, shapes]}]
+        groups: list[dict[str, Any]] = [
+            {"params": pretrained},
+            {"params": [*heads, shapes]},
+            {"params": outputs},
+        ]
         self.optimizer = torch.optim.AdamW(
             groups, betas=(0.9, 0.98), eps=1e-6, weight_decay=_WEIGHT_DECAY, fused=True
         )
@@ -51,7 +60,10 @@ class JointLesson:
     def prepare(self, progress: float) -> None:
         """The rate rises, then falls to zero. The last steps train under int8's rounding."""
         share = min(progress / _WARM_UP_SHARE, (1 - progress) / (1 - _WARM_UP_SHARE))
-        for group, rate in zip(self.optimizer.param_groups, self._rates, strict=True):
+        encoder, heads, output_factor = self._rates
+        for group, rate in zip(
+            self.optimizer.param_groups, (encoder, heads, heads * output_factor), strict=True
+        ):
             group["lr"] = rate * share
         if self._starts_smooth:
             for layer in self.network.encoder.layers:

@@ -131,8 +131,16 @@ def _words(examples: Sequence[Example]) -> int:
 
 def _drawables(examples: Sequence[Example]) -> list[Drawable]:
     """Weighted so that each set gives a batch the same number of words. A swap would move labelled words."""
-    weight = 1 / _words(examples)
-    return [Drawable(each, weight, not (each.document.words or each.marked)) for each in examples]
+    having = [each for each in examples if each.document.relations]
+    others = [each for each in examples if not each.document.relations]
+    # Where facts are rare, the texts that have one get half of those words.
+    groups = [having, others] if 0 < _words(having) < _words(others) else [[*examples]]
+    weights = [1 / len(groups) / _words(group) for group in groups]
+    return [
+        Drawable(each, weight, not (each.document.words or each.marked))
+        for group, weight in zip(groups, weights, strict=True)
+        for each in group
+    ]
 
 
 def _schedule(examples: Sequence[Example], held_out: Sequence[LabelledFile], epochs: int | None) -> Schedule:

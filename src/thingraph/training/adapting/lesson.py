@@ -14,11 +14,9 @@ from thingraph.training.losses import Logits, TensorBatch
 from thingraph.training.network.joint import JointNetwork
 from thingraph.training.network.word_head import IMPOSSIBLE, rows
 
-RATES = Rates(encoder=1.5e-4, heads=6e-4)
-DROPOUT = 0.0
-TEACHER_WEIGHT = 1.0
-STATE_WEIGHT = 0.0
-FACT_WEIGHT = 3.0
+RATES = Rates(encoder=1.5e-4, heads=1e-3, output_factor=8)
+# A batch holds few new facts, and the old model's every answer.
+FACT_WEIGHT = 8.0
 
 
 class AdaptingLesson(JointLesson):
@@ -33,9 +31,10 @@ class AdaptingLesson(JointLesson):
     ) -> None:
         super().__init__(network, batches, rates=RATES, assess=assess)
         self._unchanged = teacher
+        # Under dropout the network would differ from its teacher even where it has not changed.
         for module in network.modules():
             if isinstance(module, nn.Dropout):
-                module.p = DROPOUT
+                module.p = 0.0
         # [between nouns, predicate]: what the teacher was ever taught.
         self._taught = torch.zeros(2, len(network.config.predicates), dtype=torch.bool, device=network.device)
         for index, predicate in enumerate(known.predicates):
@@ -50,9 +49,7 @@ class AdaptingLesson(JointLesson):
         labels["facts"] = labels["facts"] * FACT_WEIGHT
         parts = {
             "new labels": sum(labels.values()),
-            "old labels": TEACHER_WEIGHT * sum(losses.teacher_losses(logits, taught, batch).values()),
-            "states": STATE_WEIGHT
-            * (logits.words.states.float() - taught.words.states.float()).square().mean(dim=1).sum(),
+            "old labels": sum(losses.teacher_losses(logits, taught, batch).values()),
         }
         return {name: torch.as_tensor(loss) / self.batches.batch_words for name, loss in parts.items()}
 
