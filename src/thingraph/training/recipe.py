@@ -52,7 +52,7 @@ STAGES = {
     "completed-teacher": Stage(1500, 7000, Rates(encoder=7e-5, heads=5e-4)),
     "student": Stage(2400, 10_000, Rates(encoder=5e-4, heads=1.5e-3)),
     "draft": Stage(900, 1300, Rates(encoder=3e-4, heads=1.5e-3)),
-    "completed-draft": Stage(7000, 2000, Rates(encoder=3e-4, heads=1e-3), assessments=5),
+    "completed-draft": Stage(6400, 2000, Rates(encoder=3e-4, heads=1e-3), assessments=5),
 }
 # The student gains from unlabelled text too, so its mix is closer to the sets' own sizes.
 _STUDENT_FLATTENING = 0.7

@@ -44,8 +44,8 @@ class Settings(NamedTuple):
     variant: Variant = Variant()
     epochs: int = EPOCHS
     rate: float = 2e-3
-    word_rate: float = 1e-3
-    input_dropout: float = 0.0
+    word_rate: float = 2e-4
+    input_dropout: float = 0.3
     label_smoothing: float = 0.1
     seed: int = 0
 
