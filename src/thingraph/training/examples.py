@@ -20,6 +20,8 @@ class Coverage(Struct, frozen=True, omit_defaults=True):
     exact: tuple[int, ...] = ()
     # Kinds of which every mention is labelled.
     complete: tuple[int, ...] = ()
+    # Types that rule out their subtypes. Without such labels, every Product would drift to Vehicle.
+    exact_types: tuple[str, ...] = ()
     # Kinds of which every reference to a named entity is labelled.
     linked: tuple[int, ...] = ()
     # The share of each predicate's true facts that is labelled, which says how much a missing label means.

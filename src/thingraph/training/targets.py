@@ -30,7 +30,7 @@ from thingraph.extraction.mentions import (
 )
 from thingraph.extraction.network import DEPENDENCIES
 from thingraph.extraction.windows import Passage
-from thingraph.ontology.types import CATEGORIES
+from thingraph.ontology.types import CATEGORIES, VALUE_TYPES
 from thingraph.ontology.vocabulary import Vocabulary
 from thingraph.training.examples import Example, is_named, kind_of
 
@@ -82,18 +82,28 @@ def place_mentions(examples: Sequence[Example], batch: Batch, vocabulary: Vocabu
     table = table[table[:, 0] > np.concatenate([[-1], np.maximum.accumulate(table[:-1, 1])])[: len(table)]]
     first_words, last_words, kinds, is_labelled, owners = table.T
     named = np.array([is_named(entity) for entity in entities], bool)
-    types = np.array([_allowed_types(entity.type, vocabulary) for entity in entities], bool)
+    types = np.array(
+        [
+            _allowed_types(entity.type, example.coverage.exact_types, vocabulary)
+            for example in examples
+            for entity in example.document.entities
+        ],
+        bool,
+    )
     mentions = Mentions.at(batch, first_words, last_words, kinds)
     types = types.reshape(-1, len(vocabulary.types))[owners]
     return PlacedMentions(mentions, is_labelled == 1, owners, entities, numbers, named[owners], types)
 
 
 @cache
-def _allowed_types(alternatives: str, vocabulary: Vocabulary) -> Flags:
+def _allowed_types(alternatives: str, exact: tuple[str, ...], vocabulary: Vocabulary) -> Flags:
     if not alternatives:
         return np.ones(len(vocabulary.types), bool)
-    indices = [vocabulary.type_index[name] for name in alternatives.split("|")]
-    allowed: Flags = np.max(vocabulary.is_a[:, indices], axis=1)
+    names = alternatives.split("|")
+    wide = [vocabulary.type_index[name] for name in names if name not in exact]
+    # An award is an Intangible, and yet no date.
+    below = vocabulary.is_a[:, wide].any(axis=1) & ~np.isin(vocabulary.types, VALUE_TYPES)
+    allowed: Flags = below | np.isin(vocabulary.types, names)
     return allowed
 
 
@@ -131,6 +141,8 @@ def tag_targets(
                 (kind, NAME) if kind != NOMINAL and NAME not in coverage.exact else (kind,)
             )
             words[:, OUTSIDE] = kind == NOMINAL or not coverage.complete
+            # A noun's modifiers may fall outside it, but not its head.
+            words[-1, OUTSIDE] &= kind != NOMINAL
         elif first == last:
             words[0, tag(kind, UNIT)] = True
         else:

@@ -106,8 +106,8 @@ _FEWNERD = _by_tag(
 )
 
 _NAMED_LIKE_GROUPS = ("Language", "Person", "SportsTeam")
-_ALL_NAMES = Coverage(exact=(NAME,), complete=(NAME,))
-_SOME_NAMES = Coverage(exact=(NAME,))
+_ALL_NAMES = Coverage(exact=(NAME,), complete=(NAME,), exact_types=("Intangible",))
+_SOME_NAMES = Coverage(exact=(NAME,), exact_types=("Event", "Intangible", "Product"))
 
 
 def _examples(

@@ -7,6 +7,7 @@ from pathlib import Path
 from thingraph.document import Kind, Span
 from thingraph.extraction.mentions import ADJECTIVE, DATE, NAME, NOMINAL, PRONOUN, TITLE
 from thingraph.ontology.predicates import PREDICATES
+from thingraph.ontology.types import TYPES
 from thingraph.training.corpora.conventions import PRONOUNS
 from thingraph.training.examples import Coverage, Draft, Example
 
@@ -18,6 +19,7 @@ _OTHER_PRONOUNS = frozenset("himself herself itself myself mine ours theirs you 
 _COVERAGE = Coverage(
     exact=(NAME, DATE, ADJECTIVE, TITLE, PRONOUN),
     complete=(NAME, DATE, ADJECTIVE, TITLE),
+    exact_types=tuple(TYPES),
     linked=(NAME, NOMINAL, PRONOUN),
     recall={predicate.name: 1.0 for predicate in PREDICATES},
     has_past=True,
