@@ -9,6 +9,7 @@ import torch
 from tokenizers import Tokenizer
 
 import thingraph
+from thingraph.evaluation.facts import Verdict
 from thingraph.extraction.extractor import Extractor
 from thingraph.extraction.findings import Finder
 from thingraph.extraction.model_folder import DEFAULT_MODEL, TOKENIZER_FILE, read_config
@@ -16,6 +17,7 @@ from thingraph.extraction.pieces import Speller
 from thingraph.ontology.vocabulary import Vocabulary
 from thingraph.training import loop
 from thingraph.training.batches import Batches, Drawable
+from thingraph.training.calibration import calibrate
 from thingraph.training.corpora import written
 from thingraph.training.export import export
 from thingraph.training.joint_lesson import JointLesson, Rates
@@ -77,3 +79,14 @@ def test_the_exported_model_knows_what_the_network_learned(tmp_path):
             [word.score for word in each.label(example.document.text).words] for each in (exported, in_torch)
         ]
         assert np.abs(np.subtract(*scores)).mean() < 0.02
+
+
+def test_calibration_turns_scores_into_the_share_that_is_right():
+    network = tiny_lesson().network
+    bias = network.pair_head.facts.bias
+    with torch.no_grad():
+        bias[:2] = torch.tensor([0.7, 0.99]).logit()
+    verdicts = [Verdict("founder", 0.7, number < 4) for number in range(10)]
+    verdicts += [Verdict("founder", 0.99, number < 9) for number in range(10)]
+    calibrate(network, verdicts)
+    assert bias[:2].sigmoid().tolist() == pytest.approx([0.4, 0.9], abs=0.01)

@@ -1,8 +1,13 @@
 """Scores an extractor on the examples that training held out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 
+from thingraph.annotations.files import LabelledFile
+from thingraph.annotations.records import Record
 from thingraph.evaluation import metrics
+from thingraph.evaluation.evaluating import score
+from thingraph.evaluation.facts import Verdict
 from thingraph.evaluation.metrics import Counts
 from thingraph.extraction.extractor import Extractor
 from thingraph.training.corpora.catalogue import SOURCES, Corpus
@@ -20,6 +25,20 @@ def development_scores(extractor: Extractor, corpora: Mapping[str, Corpus]) -> d
         for measure in SOURCES[name].measures.split()
         for label, value in _scores(extractor, corpus.development, measure).items()
     }
+
+
+def fact_verdicts(extractor: Extractor, corpora: Mapping[str, Corpus]) -> Iterator[Verdict]:
+    """Whether each fact that the extractor finds is right, where the labels are complete enough to say."""
+    for name, corpus in corpora.items():
+        if "facts" in SOURCES[name].measures.split():
+            file = LabelledFile.of(Path(name), [Record(each.document, "") for each in corpus.development])
+            judged = _judged(corpus.development[0])
+            yield from (each for each in score([file], extractor).verdicts if each.predicate in judged)
+
+
+def _judged(example: Example) -> set[str]:
+    recalls = example.coverage.recall
+    return {name for name, recall in recalls.items() if recall >= _COMPLETE_RECALL} - _UNJUDGED
 
 
 def _scores(extractor: Extractor, examples: Sequence[Example], measure: str) -> dict[str, float]:
@@ -43,11 +62,8 @@ def _scores(extractor: Extractor, examples: Sequence[Example], measure: str) -> 
                 metrics.name_counts(example.document, predicted, extractor.vocabulary, example.unsure)
             )
         else:
-            complete = {
-                name for name, recall in example.coverage.recall.items() if recall >= _COMPLETE_RECALL
-            }
             counts.append(
-                metrics.fact_counts(example.document, predicted, extractor.vocabulary, complete - _UNJUDGED)
+                metrics.fact_counts(example.document, predicted, extractor.vocabulary, _judged(example))
             )
     total = Counts.total(counts)
     return {measure: total.f1, f"{measure} precision": total.precision}

@@ -24,8 +24,9 @@ from thingraph.ontology.predicates import PREDICATES
 from thingraph.ontology.types import TYPES
 from thingraph.ontology.vocabulary import Vocabulary
 from thingraph.training.batches import Batches, Drawable
+from thingraph.training.calibration import LOWEST_SCORE, calibrate
 from thingraph.training.corpora.catalogue import SOURCES, Corpus, load_corpus
-from thingraph.training.development import development_scores
+from thingraph.training.development import development_scores, fact_verdicts
 from thingraph.training.examples import title_heads
 from thingraph.training.export import export
 from thingraph.training.guesses import guess_mentions
@@ -110,6 +111,9 @@ class Recipe:
                 for each in self._drawables
             ]
             self._train("completed-draft", *student)
+        extractor = Extractor(_finder(*student), threshold=LOWEST_SCORE, jobs=1)
+        gain, shift = calibrate(student[0], list(fact_verdicts(extractor, self._corpora)))
+        logger.info("calibrated: logits of facts times %.2f, %+.2f", gain, shift)
         export(*student, output)
         logger.info("wrote %s", output)
 
