@@ -74,7 +74,7 @@ def train(file, folder):
     """A model that is there already is scored as it is."""
     if not folder.exists():
         before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-        subprocess.run(["thingraph", "train", file, "-o", folder], check=True)
+        subprocess.run(["thingraph", "train", file, "-o", folder], check=True, capture_output=True)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         busy = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
         print(f"{folder.name}: {time.perf_counter() - start:.0f} s, {busy:.0f} s of processor time")

@@ -24,8 +24,8 @@ def folder(tmp_path_factory):
 
 
 def test_it_learns_new_types_and_a_predicate(folder):
-    document = thingraph.load(folder).extract("Ivermectin is used to treat scabies.")
-    assert facts(document) == {("Ivermectin", "treats", "scabies")}
+    document = thingraph.load(folder).extract("Albendazole is used to treat hookworm.")
+    assert facts(document) == {("Albendazole", "treats", "hookworm")}
     types = [(entity.type, entity.category) for entity in document.entities]
     assert types == [("Drug", "Product"), ("MedicalCondition", "Other")]
 

@@ -1,8 +1,7 @@
 """Rebuilds the default model: `python -m thingraph.training.recipe --data DIR --output DIR`.
 
-A large teacher learns the labels, completes the examples with the mentions that it finds, and learns
-again. The small student then learns from the labels and the teacher together. Without a teacher, which
-needs a GPU, a short draft of the student completes the examples itself and then learns on.
+A short draft learns the labels, completes the examples with the mentions that it finds, and learns on.
+With `--teacher`, a large encoder does that, and the small one then learns from it and the labels together.
 Every stage resumes from the work folder.
 """
 
@@ -37,7 +36,6 @@ from thingraph.training.network.pretrained import load_pretrained
 
 logger = logging.getLogger("thingraph.training.recipe")
 
-TEACHER = "FacebookAI/roberta-base"
 STUDENT = "sentence-transformers/all-MiniLM-L6-v2"
 
 
@@ -76,10 +74,9 @@ class Recipe:
     def build(
         self,
         *,
-        teacher_encoder: str,
+        teacher_encoder: str | None,
         student_encoder: str,
         layer_count: int,
-        without: str | None,
         output: Path,
     ) -> None:
         torch.manual_seed(self._seed)
@@ -88,9 +85,6 @@ class Recipe:
         student = load_pretrained(
             student_encoder, layer_count=layer_count, head_width=256, feature_width=64, bounded=True
         )
-        if without:
-            for parameter in student[0].pair_head.get_submodule(without).parameters():
-                parameter.requires_grad_(False).zero_()
         if teacher_encoder:
             teacher = load_pretrained(
                 teacher_encoder, layer_count=24, head_width=512, feature_width=128, bounded=False
@@ -185,16 +179,13 @@ def main() -> None:
     parser.add_argument("--output", type=Path, required=True, help="the model folder to write")
     parser.add_argument("--work", type=Path, default=Path("runs/default"), help="where checkpoints are kept")
     parser.add_argument(
-        "--teacher", default=TEACHER, help="a hub name or folder; empty to train on labels alone"
+        "--teacher", help="a hub name or folder, such as FacebookAI/roberta-base; it needs a GPU"
     )
     parser.add_argument("--student", default=STUDENT, help="a hub name or folder")
     parser.add_argument(
         "--scale", type=float, default=1.0, help="the share of the full run's words to train on"
     )
     parser.add_argument("--layers", type=int, default=4, help="how many of the student's layers to keep")
-    parser.add_argument(
-        "--without", choices=("segments", "path"), help="a part of the pair head to leave out"
-    )
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
@@ -205,7 +196,6 @@ def main() -> None:
             teacher_encoder=arguments.teacher,
             student_encoder=arguments.student,
             layer_count=arguments.layers,
-            without=arguments.without,
             output=arguments.output,
         )
     except ThingraphError as error:
