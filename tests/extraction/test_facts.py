@@ -84,9 +84,9 @@ def test_a_pronoun_is_never_a_node(extractor):
 
 
 def test_the_names_of_one_thing_are_one_entity(extractor):
-    text = "Dr. Ana Ruiz joined the World Health Organization in May. Ruiz said the WHO needs money."
+    text = "Dr. Ana Ruiz joined the International Monetary Fund in May. Ruiz said the IMF needs money."
     named = {entity.name: entity.aliases() for entity in extractor.extract(text).entities}
-    assert (named["Ana Ruiz"], named["World Health Organization"]) == (["Ruiz"], ["WHO"])
+    assert (named["Ana Ruiz"], named["International Monetary Fund"]) == (["Ruiz"], ["IMF"])
 
 
 def test_people_who_share_a_surname_stay_apart(extractor):

@@ -20,7 +20,7 @@ def segments(tree, **parts):
 
 
 def test_the_path_runs_between_the_heads_of_the_entities():
-    assert TREE.path() == [Step("nsubj", True, 3), Step("obl:with", False, 5)]
+    assert TREE.path() == [Step("nsubj", True, 3), Step("obl", False, 5)]
     assert TREE.distances(TREE.first) == [1, 1, 0, 1, 3, 2, 2]
 
 

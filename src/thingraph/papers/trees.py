@@ -67,18 +67,9 @@ class MarkedTree(NamedTuple):
         rising, falling = (list(self._lineage(self.anchor(each))) for each in (self.first, self.second))
         while rising and falling and rising[-1] == falling[-1]:
             del rising[-1], falling[-1]
-        return [Step(self._collapsed(word), True, self.heads[word]) for word in rising] + [
-            Step(self._collapsed(word), False, word) for word in reversed(falling)
+        return [Step(self.dependencies[word], True, self.heads[word]) for word in rising] + [
+            Step(self.dependencies[word], False, word) for word in reversed(falling)
         ]
-
-    def _collapsed(self, word: int) -> str:
-        """The word's dependency with its preposition, as in "nmod:of". That word is never on the path itself."""
-        children = (each for each, head in enumerate(self.heads) if head == word)
-        markers = [
-            self.words[each].lower() for each in children if self.dependencies[each] in ("case", "mark")
-        ]
-        dependency = self.dependencies[word]
-        return f"{dependency.partition(':')[0]}:{markers[0]}" if markers else dependency
 
     def _lineage(self, word: int) -> Iterator[int]:
         yield word
