@@ -91,7 +91,7 @@ class Benchmark:
         sets = {"Re-DocRED": self.files("docred/redocred-report.*"), "passages": self.held_out("written")}
         curves = {}
         for title, files in sets.items():
-            for threshold in sorted({0.3, 0.5, DEFAULT_THRESHOLD, 0.9}):
+            for threshold in sorted({0.3, DEFAULT_THRESHOLD, 0.7, 0.9}):
                 evaluation = self.scored(files, threshold)
                 section = evaluation.sections["relations"]
                 # Re-DocRED labels every inferred ancestor of a place, and seldom these others.

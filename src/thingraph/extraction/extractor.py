@@ -20,7 +20,7 @@ from thingraph.ontology.vocabulary import Vocabulary
 
 logger = logging.getLogger(__name__)
 
-DEFAULT_THRESHOLD = 0.6
+DEFAULT_THRESHOLD = 0.5
 _BATCH_WORDS = 2000
 
 Item = TypeVar("Item")
