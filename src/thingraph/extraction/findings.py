@@ -28,6 +28,8 @@ from thingraph.ontology.vocabulary import NOUN_ROLE, ROLES, Vocabulary
 _TYPE_OF_KIND = {ADJECTIVE: "Country", DATE: "Date", TITLE: "Occupation"}
 _NEVER_NAMED = ("Action", "Date", "Occupation")
 _SURE_OF_TYPE = 0.7
+# Prose is full of nouns, so this power of a SemEval fact's score must reach the threshold.
+_NOUN_CAUTION = 3
 
 
 class Found(NamedTuple):
@@ -177,7 +179,8 @@ class Finder:
         marked = np.exp(reading.marked[nouns] - reading.marked[nouns].max(axis=1, keepdims=True))
         marked = (marked[:, 1:] / marked.sum(axis=1, keepdims=True)).reshape(-1, 2, len(self._semeval))
         cells = np.ix_(nouns, np.arange(2), self._semeval)
-        scores[cells] = np.minimum(scores[cells], marked)
+        agreed = np.minimum(scores[cells], marked)
+        scores[cells] = np.where(agreed**_NOUN_CAUTION >= threshold, agreed, 0)
 
         pair, flipped, predicate = np.nonzero(scores >= threshold)
         ends = np.stack([roles[pairs.left[pair]], roles[pairs.right[pair]]])
