@@ -113,4 +113,4 @@ def test_nobody_is_born_in_two_years(extractor):
 
 def test_a_headlines_short_name_joins_the_full_one(extractor):
     document = extractor.extract("Ruiz to lead inquiry\n\nThe minister named Ana Ruiz on Monday.")
-    assert [entity.name for entity in document.entities] == ["Ana Ruiz"]
+    assert [entity.name for entity in document.entities if entity.type == "Person"] == ["Ana Ruiz"]

@@ -22,7 +22,7 @@ _SURE_ALIAS = 0.85
 # A name that the text has already used needs only this much belief in the category that it had then.
 _POSSIBLE_CATEGORY = 0.1
 # A name that scores less at every mention is often no name at all.
-_LIKELY_NAME = 0.6
+_LIKELY_NAME = 0.5
 
 
 class Cluster:

@@ -19,6 +19,8 @@ from thingraph.extraction.links import antecedent_candidates
 from thingraph.extraction.mentions import ADJECTIVE, DATE, NAME, NOMINAL, PRONOUN, TITLE
 from thingraph.extraction.network import DEPENDENCIES
 from thingraph.extraction.windows import whole_passage
+from thingraph.ontology.countries import COUNTRY_OF_ADJECTIVE
+from thingraph.ontology.schema import folded
 from thingraph.ontology.vocabulary import Vocabulary
 from thingraph.training.adapting.terms import extended_predicates, extended_types, spellings, surest_type
 from thingraph.training.examples import Coverage, Example, is_named, kind_of
@@ -85,6 +87,9 @@ def _in_our_terms(
                 UNTYPED,
                 tuple(replace(m, kind="nominal") if m.kind == "name" else m for m in mentions),
             )
+        elif folded(name) == "misc" and all(m.text.lower() in COUNTRY_OF_ADJECTIVE for m in mentions):
+            # CoNLL's convention files "French" here. Learning that would cost every nationality.
+            name, mentions = "Country", tuple(replace(m, kind="adjective") for m in mentions)
         elif name != "Occupation" and not is_named(entity):
             renamed = ("nominal",) if name in known.type_index else ("nominal", "adjective", "date")
             mentions = tuple(replace(m, kind="name") if m.kind in renamed else m for m in mentions)
