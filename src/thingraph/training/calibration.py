@@ -26,7 +26,7 @@ def calibrate(network: JointNetwork, verdicts: Sequence[Verdict]) -> tuple[float
         torch.autograd.backward(value)
         return value.item()
 
-    if outcomes.unique().numel() == 2:
+    if 0 < outcomes.mean() < 1:
         optimizer.step(loss)  # type: ignore[no-untyped-call]
     gain, shift = line.tolist()
     with torch.no_grad():

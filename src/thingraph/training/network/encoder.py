@@ -1,5 +1,7 @@
 """A BERT encoder with an embedding of letter case added to its input."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -62,7 +64,7 @@ class Layer(nn.Module):
     def _attend(self, projected: Tensor, mask: Tensor | None) -> Tensor:
         parts = parts_of(projected, 3)
         if torch.onnx.is_in_onnx_export():
-            heads = dict.fromkeys(("q_num_heads", "kv_num_heads"), self.attention_heads)
+            heads: dict[str, Any] = dict.fromkeys(("q_num_heads", "kv_num_heads"), self.attention_heads)
             return torch.onnx.ops.symbolic(
                 "Attention", parts, heads, dtype=projected.dtype, shape=parts[0].shape
             )
@@ -77,7 +79,7 @@ class Layer(nn.Module):
             attended = scores.softmax(dim=-1) @ value
         else:
             attended = functional.scaled_dot_product_attention(query, key, value, mask)
-        return attended.transpose(1, 2).flatten(2)
+        return torch.flatten(attended.transpose(1, 2), 2)
 
 
 class Encoder(nn.Module):
