@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from thingraph.annotations.conllu import Treebank, TreeWord, read_conllu
+from thingraph.annotations.treebank_records import referring_phrases
 from thingraph.document import Kind, Span
 from thingraph.extraction.dates import MONTHS, WEEKDAYS
 from thingraph.extraction.mentions import ADJECTIVE, NAME, NOMINAL, PRONOUN
@@ -29,7 +30,6 @@ _GUM_TYPES = {
     "substance": "Thing|Product",
 }
 _WEEKDAY_OR_ADDRESS = re.compile(rf"(?i)@|^https?:|^www\.|^(?:{'|'.join(WEEKDAYS)}|fri|thurs?|tues?)s?\.?$")
-_BRACKET = re.compile(r"\((\d+)-(\w+)[^()]*(\))?|(\d+)\)")
 
 
 def ewt(path: Path) -> Iterator[Example]:
@@ -49,7 +49,7 @@ def _examples(path: Path, *, linked: tuple[int, ...]) -> Iterator[Example]:
 
 def _draft(treebank: Treebank) -> Draft:
     draft, words = Draft(treebank.text), treebank.words
-    entities = _entities_by_head(words)
+    phrases = referring_phrases(words)
     for index, word in enumerate(words):
         span = Span(word.start, word.end)
         may_be_in_name = _may_be_in_name(words, index)
@@ -61,8 +61,8 @@ def _draft(treebank: Treebank) -> Draft:
                 draft.unsure.append(span)
         elif not _is_part_of_head(words, index):
             first, last = _extent(words, index)
-            key, type_name = entities.get(index, (span, ""))
-            draft.mention(key, Span(words[first].start, words[last].end), kind, type_name)
+            key, gum_type = phrases[index][:2] if index in phrases else (span, "")
+            draft.mention(key, Span(words[first].start, words[last].end), kind, _GUM_TYPES.get(gum_type, ""))
     return draft
 
 
@@ -116,23 +116,3 @@ def _extent(words: Sequence[TreeWord], head: int) -> tuple[int, int]:
     ):
         last += 1
     return first, last
-
-
-def _entities_by_head(words: Sequence[TreeWord]) -> dict[int, tuple[object, str]]:
-    """GUM's entity and type for each word that heads a mention. An apposed or predicated noun has none."""
-    predicated = {word.head for word in words if word.dependency == "cop"}
-    entities: dict[int, tuple[object, str]] = {}
-    opened: dict[str, list[tuple[int, str]]] = {}
-    for index, word in enumerate(words):
-        brackets = re.search(r"Entity=([^|]*)", word.notes)
-        for opening, gum_type, closes_at_once, closing in _BRACKET.findall(brackets[1] if brackets else ""):
-            if opening:
-                opened.setdefault(opening, []).append((index, gum_type))
-            if (closes_at_once or closing) and opened.get(opening or closing):
-                first, gum_type = opened[opening or closing].pop()
-                inside = range(first, index + 1)
-                head = next((i for i in inside if words[i].head not in inside or words[i].head == i), index)
-                describes = head in predicated or words[head].dependency in ("appos", "xcomp")
-                if words[head].part_of_speech != "NOUN" or not describes:
-                    entities.setdefault(head, (opening or closing, _GUM_TYPES.get(gum_type, "")))
-    return entities
