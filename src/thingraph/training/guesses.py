@@ -18,6 +18,7 @@ from thingraph.extraction.workers import map_batches
 from thingraph.ontology.vocabulary import Vocabulary
 from thingraph.training.examples import Example, is_named
 
+GUESS_COLUMNS = 5
 _BATCH_WORDS = 20_000
 _GUESSED = 0.5
 
@@ -29,7 +30,7 @@ def guess_mentions(finder: Finder, examples: Sequence[Example]) -> Iterator[Ints
         batch = Batch(passages)
         layer = finder.read_mentions(batch)
         if layer is None:
-            return [np.zeros((0, 5), np.int64) for _ in passages]
+            return [np.zeros((0, GUESS_COLUMNS), np.int64) for _ in passages]
         mentions, (word_starts, word_ends) = layer.mentions, batch.offsets()
         starts = word_starts[mentions.first]
         columns = [

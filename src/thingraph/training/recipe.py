@@ -1,13 +1,16 @@
 """Rebuilds the default model: `python -m thingraph.training.recipe --data DIR --output DIR`.
 
 A short draft learns the labels, completes the examples with the mentions that it finds, and learns on.
-With `--teacher`, a large encoder does that, and the small one then learns from it and the labels together.
+With `--teacher`, a large encoder does that, and the small one learns from it and from the labels,
+on the labelled sets and on text that a language model writes.
 Every stage resumes from the work folder.
 """
 
 import argparse
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable
+from itertools import chain
+from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +18,7 @@ import msgspec
 import numpy as np
 import torch
 
+from thingraph.document import Document
 from thingraph.errors import ThingraphError
 from thingraph.extraction.extractor import Extractor
 from thingraph.extraction.findings import Finder
@@ -24,19 +28,22 @@ from thingraph.ontology.types import TYPES
 from thingraph.ontology.vocabulary import Vocabulary
 from thingraph.training.batches import Batches, Drawable
 from thingraph.training.calibration import LOWEST_SCORE, calibrate
+from thingraph.training.continuations import GENRES, continuations
 from thingraph.training.corpora.catalogue import SOURCES, Corpus, load_corpus
 from thingraph.training.development import development_scores, fact_verdicts
-from thingraph.training.examples import title_heads
+from thingraph.training.examples import Coverage, Example, title_heads
 from thingraph.training.export import export
-from thingraph.training.guesses import guess_mentions
+from thingraph.training.guesses import GUESS_COLUMNS, guess_mentions
 from thingraph.training.joint_lesson import JointLesson, Rates
 from thingraph.training.loop import Schedule, best_device, train
+from thingraph.training.network.encoder import DROPOUT
 from thingraph.training.network.joint import FloatNetwork, JointNetwork
 from thingraph.training.network.pretrained import load_pretrained
 
 logger = logging.getLogger("thingraph.training.recipe")
 
 STUDENT = "sentence-transformers/all-MiniLM-L6-v2"
+WRITER = "openai-community/gpt2"
 
 
 class Stage(NamedTuple):
@@ -44,19 +51,25 @@ class Stage(NamedTuple):
     batch_words: int
     rates: Rates
     assessments: int = 1
+    dropout: float = DROPOUT
 
 
 STAGES = {
-    "teacher": Stage(900, 6000, Rates(encoder=1e-4, heads=1e-3)),
-    "completed-teacher": Stage(1500, 7000, Rates(encoder=7e-5, heads=5e-4)),
-    "student": Stage(2400, 10_000, Rates(encoder=5e-4, heads=1.5e-3)),
+    "teacher": Stage(700, 6000, Rates(encoder=5e-5, heads=1e-3)),
+    "completed-teacher": Stage(1600, 7000, Rates(encoder=4e-5, heads=5e-4)),
+    "student": Stage(14_000, 14_000, Rates(encoder=6e-4, heads=1.2e-3), assessments=4, dropout=0.03),
     "draft": Stage(900, 1300, Rates(encoder=3e-4, heads=1.5e-3)),
     "completed-draft": Stage(6400, 2000, Rates(encoder=3e-4, heads=1e-3), assessments=5),
 }
 # The student gains from unlabelled text too, so its mix is closer to the sets' own sizes.
 _STUDENT_FLATTENING = 0.7
+_CONTINUATION_WEIGHT = 0.45
 _SCORING_BATCH_WORDS = 20_000
 _VOCABULARY = Vocabulary(TYPES, PREDICATES)
+
+Reader = tuple[JointNetwork, Speller]
+# The examples to draw, by the name of their set.
+Mix = dict[str, list[Drawable]]
 
 
 class Recipe:
@@ -64,70 +77,68 @@ class Recipe:
         work.mkdir(parents=True, exist_ok=True)
         self._work, self._scale, self._seed = work, scale, seed
         self._device = best_device()
-        self._corpora = _cached_corpora(data, work / "corpora.msgpack")
-        self._drawables = [
-            Drawable(example, SOURCES[name].repeats, SOURCES[name].swaps_names, joins=SOURCES[name].joins)
-            for name, corpus in self._corpora.items()
-            for example in corpus.training
-        ]
-
-    def build(
-        self,
-        *,
-        teacher_encoder: str | None,
-        student_encoder: str,
-        layer_count: int,
-        output: Path,
-    ) -> None:
-        torch.manual_seed(self._seed)
+        self._corpora = _cached(
+            work / "corpora.msgpack",
+            dict[str, Corpus],
+            lambda: {name: load_corpus(source, data) for name, source in SOURCES.items()},
+        )
+        self._labelled = {
+            name: [
+                Drawable(example, source.repeats, source.swaps_names, joins=source.joins)
+                for example in self._corpora[name].training
+            ]
+            for name, source in SOURCES.items()
+        }
+        torch.manual_seed(seed)
         # cuDNN plans its attention anew for every shape of batch.
         torch.backends.cuda.enable_cudnn_sdp(False)
-        student = load_pretrained(
-            student_encoder, layer_count=layer_count, head_width=256, feature_width=64, bounded=True
+
+    def teach(self, student: Reader) -> None:
+        self._train("draft", student, self._labelled)
+        self._train("completed-draft", student, self._labelled | self._completed(self._with_facts(), student))
+
+    def distil(self, student: Reader, teacher: Reader, writer: str) -> None:
+        unlabelled = {f"{name}-continued": self._continued(name, writer) for name in GENRES}
+        self._train("teacher", teacher, self._labelled)
+        labelled = self._completed(self._labelled, teacher)
+        unlabelled = self._completed(unlabelled, teacher)
+        self._train(
+            "completed-teacher",
+            teacher,
+            self._labelled | {name: labelled[name] for name in self._with_facts()},
         )
-        if teacher_encoder:
-            teacher = load_pretrained(
-                teacher_encoder, layer_count=24, head_width=512, feature_width=128, bounded=False
-            )
-            self._train("teacher", *teacher)
-            self._complete(_finder(*teacher))
-            self._train("completed-teacher", *teacher)
-            self._drawables = [
-                each._replace(weight=each.weight**_STUDENT_FLATTENING) for each in self._drawables
-            ]
-            self._train("student", *student, teacher)
-        else:
-            self._train("draft", *student)
-            self._complete(_finder(*student))
-            # Without a teacher, guessed mentions teach nothing where no facts are labelled.
-            self._drawables = [
-                each if each.example.coverage.recall else each._replace(guesses=None)
-                for each in self._drawables
-            ]
-            self._train("completed-draft", *student)
+        flattened = {
+            name: [each._replace(weight=each.weight**_STUDENT_FLATTENING) for each in drawables]
+            for name, drawables in labelled.items()
+        }
+        self._train("student", student, flattened | unlabelled, teacher)
+
+    def finish(self, student: Reader, output: Path) -> None:
         extractor = Extractor(_finder(*student), threshold=LOWEST_SCORE, jobs=1)
         gain, shift = calibrate(student[0], list(fact_verdicts(extractor, self._corpora)))
         logger.info("calibrated: logits of facts times %.2f, %+.2f", gain, shift)
         export(*student, output)
         logger.info("wrote %s", output)
 
-    def _train(
-        self,
-        stage: str,
-        network: JointNetwork,
-        speller: Speller,
-        teacher: tuple[JointNetwork, Speller] | None = None,
-    ) -> None:
+    def _with_facts(self) -> Mix:
+        """Elsewhere, guessed mentions teach nothing without a teacher."""
+        return {name: each for name, each in self._labelled.items() if each[0].example.coverage.recall}
+
+    def _train(self, stage: str, learner: Reader, mix: Mix, teacher: Reader | None = None) -> None:
         logger.info("%s, on %s", stage, self._device)
-        steps, batch_words, rates, assessments = STAGES[stage]
+        (network, speller), drawables = learner, list(chain.from_iterable(mix.values()))
+        steps, batch_words, rates, assessments, dropout = STAGES[stage]
+        for module in network.modules():
+            if isinstance(module, torch.nn.Dropout):
+                module.p = dropout
         batches = Batches(
-            self._drawables,
+            drawables,
             speller=speller,
             teacher_speller=teacher[1] if teacher else None,
             vocabulary=_VOCABULARY,
             batch_words=round(batch_words * self._scale**0.5),
             seed=f"{self._seed} {stage}",
-            title_heads=title_heads(drawable.example for drawable in self._drawables),
+            title_heads=title_heads(drawable.example for drawable in drawables),
         )
         extractor = Extractor(_finder(network, speller), jobs=1, batch_words=_SCORING_BATCH_WORDS)
         lesson = JointLesson(
@@ -141,34 +152,53 @@ class Recipe:
         schedule = Schedule(max(1, round(steps * self._scale**0.5)), assessments)
         train(lesson, schedule, checkpoint=self._work / f"{stage}.pt", seed=self._seed)
 
-    def _complete(self, finder: Finder) -> None:
-        cache = self._work / "guesses.npz"
-        if not cache.exists():
-            logger.info("completing %d examples", len(self._drawables))
-            guesses = list(guess_mentions(finder, [drawable.example for drawable in self._drawables]))
-            partial = cache.with_suffix(".partial.npz")
-            np.savez(partial, rows=np.concatenate(guesses), ends=np.cumsum([len(each) for each in guesses]))
-            partial.replace(cache)
-        with np.load(cache) as saved:
-            guesses = np.split(saved["rows"], saved["ends"][:-1])
-        self._drawables = [
-            each._replace(guesses=rows) for each, rows in zip(self._drawables, guesses, strict=True)
-        ]
+    def _continued(self, name: str, writer: str) -> list[Drawable]:
+        genre = GENRES[name]._replace(text_count=ceil(GENRES[name].text_count * self._scale))
+        texts = _cached(
+            self._work / f"{name}-continued.msgpack",
+            list[str],
+            lambda: list(
+                continuations(genre, self._corpora, model=writer, device=self._device, seed=self._seed)
+            ),
+        )
+        examples = (Example(Document("", text, (), ()), Coverage()) for text in texts)
+        return [Drawable(example, _CONTINUATION_WEIGHT, genre.swaps_names) for example in examples]
+
+    def _completed(self, mix: Mix, reader: Reader) -> Mix:
+        def completed(name: str) -> list[Drawable]:
+            examples = [drawable.example for drawable in mix[name]]
+            guesses = _cached(
+                self._work / f"{name}-guesses.msgpack",
+                list[bytes],
+                lambda: [rows.tobytes() for rows in guess_mentions(_finder(*reader), examples)],
+            )
+            return [
+                each._replace(guesses=np.frombuffer(rows, np.int64).reshape(-1, GUESS_COLUMNS))
+                for each, rows in zip(mix[name], guesses, strict=True)
+            ]
+
+        return {name: completed(name) for name in mix}
+
+
+def load_student(encoder: str, layer_count: int) -> Reader:
+    return load_pretrained(encoder, layer_count=layer_count, head_width=256, feature_width=64, bounded=True)
+
+
+def load_teacher(encoder: str) -> Reader:
+    return load_pretrained(encoder, layer_count=24, head_width=512, feature_width=128, bounded=False)
 
 
 def _finder(network: JointNetwork, speller: Speller) -> Finder:
     return Finder(FloatNetwork(network), speller, _VOCABULARY)
 
 
-def _cached_corpora(data: Path, cache: Path) -> Mapping[str, Corpus]:
-    if not cache.exists():
-        logger.info("reading the data sets")
-        partial = cache.with_suffix(".partial")
-        partial.write_bytes(
-            msgspec.msgpack.encode({name: load_corpus(each, data) for name, each in SOURCES.items()})
-        )
-        partial.replace(cache)
-    return msgspec.msgpack.decode(cache.read_bytes(), type=dict[str, Corpus])
+def _cached[T](path: Path, kind: type[T], make: Callable[[], T]) -> T:
+    if not path.exists():
+        logger.info("making %s", path.name)
+        partial = path.with_suffix(".partial")
+        partial.write_bytes(msgspec.msgpack.encode(make()))
+        partial.replace(path)
+    return msgspec.msgpack.decode(path.read_bytes(), type=kind)
 
 
 def main() -> None:
@@ -179,8 +209,9 @@ def main() -> None:
     parser.add_argument("--output", type=Path, required=True, help="the model folder to write")
     parser.add_argument("--work", type=Path, default=Path("runs/default"), help="where checkpoints are kept")
     parser.add_argument(
-        "--teacher", help="a hub name or folder, such as FacebookAI/roberta-base; it needs a GPU"
+        "--teacher", help="a hub name or folder, such as FacebookAI/roberta-large; it needs a GPU"
     )
+    parser.add_argument("--writer", default=WRITER, help="the GPT-2 that writes text for the teacher to read")
     parser.add_argument("--student", default=STUDENT, help="a hub name or folder")
     parser.add_argument(
         "--scale", type=float, default=1.0, help="the share of the full run's words to train on"
@@ -192,12 +223,12 @@ def main() -> None:
     logging.getLogger("thingraph").setLevel(logging.INFO)
     try:
         recipe = Recipe(data=arguments.data, work=arguments.work, scale=arguments.scale, seed=arguments.seed)
-        recipe.build(
-            teacher_encoder=arguments.teacher,
-            student_encoder=arguments.student,
-            layer_count=arguments.layers,
-            output=arguments.output,
-        )
+        student = load_student(arguments.student, arguments.layers)
+        if arguments.teacher:
+            recipe.distil(student, load_teacher(arguments.teacher), arguments.writer)
+        else:
+            recipe.teach(student)
+        recipe.finish(student, arguments.output)
     except ThingraphError as error:
         parser.exit(1, f"{error}\n")
 

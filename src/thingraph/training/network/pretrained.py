@@ -24,7 +24,7 @@ _LAYER_PARTS = {
 }
 
 
-def _file(encoder: str, name: str) -> Path:
+def pretrained_file(encoder: str, name: str) -> Path:
     """A file of a local folder, or of a model on the Hugging Face hub."""
     if Path(encoder).is_dir():
         return Path(encoder, name)
@@ -38,7 +38,7 @@ def load_pretrained(
     encoder: str, *, layer_count: int, head_width: int, feature_width: int, bounded: bool
 ) -> tuple[JointNetwork, Speller]:
     """A network with the encoder's first layers and untrained heads."""
-    settings = json.loads(_file(encoder, "config.json").read_bytes())
+    settings = json.loads(pretrained_file(encoder, "config.json").read_bytes())
     architecture = Architecture(
         piece_count=settings["vocab_size"],
         layer_count=min(layer_count, settings["num_hidden_layers"]),
@@ -52,7 +52,7 @@ def load_pretrained(
     network = JointNetwork(ModelConfig(architecture=architecture, types=TYPES, predicates=PREDICATES))
     source = {
         name.removeprefix(settings["model_type"] + "."): tensor.float()
-        for name, tensor in load_file(_file(encoder, "model.safetensors")).items()
+        for name, tensor in load_file(pretrained_file(encoder, "model.safetensors")).items()
     }
     # RoBERTa's table starts with two unused positions.
     positions = source["embeddings.position_embeddings.weight"][-POSITION_COUNT:]
@@ -73,4 +73,4 @@ def load_pretrained(
                 [source[f"{theirs}.attention.self.{name}.{kind}"] for name in ("query", "key", "value")]
             )
     network.encoder.load_state_dict(state)
-    return network, Speller(Tokenizer.from_file(str(_file(encoder, "tokenizer.json"))))
+    return network, Speller(Tokenizer.from_file(str(pretrained_file(encoder, "tokenizer.json"))))
