@@ -11,7 +11,6 @@ import tempfile
 from pathlib import Path
 
 import torch
-from tokenizers import Tokenizer
 
 from thingraph.extraction.extractor import Extractor
 from thingraph.extraction.findings import Finder
@@ -82,7 +81,7 @@ def main():
     arguments = parser.parse_args()
     config, folder = read_config(arguments.model), arguments.model
     vocabulary = Vocabulary(config.types, config.predicates)
-    speller = Speller(Tokenizer.from_file(str(folder / TOKENIZER_FILE)))
+    speller = Speller(folder / TOKENIZER_FILE)
     corpora = {
         name: load_corpus(SOURCES[name], arguments.data) for name in ("written", "semeval", "redocred")
     }

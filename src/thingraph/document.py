@@ -94,13 +94,13 @@ class Document(Struct, frozen=True, omit_defaults=True, gc=False):
 
     # These import what they call, since it imports this module.
 
-    def to_networkx(self) -> "MultiDiGraph[str]":
+    def to_networkx(self) -> MultiDiGraph[str]:
         """The graph, with entity ids as nodes and predicates as edge keys."""
         from thingraph.integrations.frames import to_networkx
 
         return to_networkx(self)
 
-    def to_pandas(self) -> "DataFrame":
+    def to_pandas(self) -> DataFrame:
         """A row for each fact."""
         from thingraph.integrations.frames import to_pandas
 

@@ -6,7 +6,6 @@ import msgspec
 import numpy as np
 import pytest
 import torch
-from tokenizers import Tokenizer
 
 import thingraph
 from thingraph.evaluation.facts import Verdict
@@ -25,7 +24,7 @@ from thingraph.training.network.joint import FloatNetwork, JointNetwork
 
 SHIPPED = read_config(DEFAULT_MODEL)
 VOCABULARY = Vocabulary(SHIPPED.types, SHIPPED.predicates)
-SPELLER = Speller(Tokenizer.from_file(str(DEFAULT_MODEL / TOKENIZER_FILE)))
+SPELLER = Speller(DEFAULT_MODEL / TOKENIZER_FILE)
 EXAMPLES = list(islice(written.passages(written.FOLDER / "business.txt"), 4))
 
 

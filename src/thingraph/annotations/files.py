@@ -37,7 +37,7 @@ class LabelledFile(NamedTuple):
     has_coreference: bool
 
     @classmethod
-    def of(cls, path: Path, records: list[Record]) -> "LabelledFile":
+    def of(cls, path: Path, records: list[Record]) -> LabelledFile:
         documents = [record.document for record in records]
         predicates = frozenset(each.predicate for document in documents for each in document.relations)
         return cls(path, records, predicates, any(e.mentions[1:] for d in documents for e in d.entities))

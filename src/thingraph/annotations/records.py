@@ -1,7 +1,7 @@
 """A labelled document as a file gives it, and the checks that turn it into a `Document`."""
 
 from collections.abc import Iterator
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
@@ -17,7 +17,6 @@ from thingraph.ontology.types import CATEGORIES
 UNTYPED = "Thing"
 
 Label = Annotated[str, Meta(pattern=r"\S")]
-Shape = TypeVar("Shape")
 
 
 class GivenMention(Struct):
@@ -84,7 +83,7 @@ class Record(Struct, frozen=True):
     scopes: tuple[Scope, ...] = ()
 
 
-def shaped(content: object, shape: type[Shape], place: str, notes: Notes) -> Iterator[Shape]:
+def shaped[Shape](content: object, shape: type[Shape], place: str, notes: Notes) -> Iterator[Shape]:
     """The JSON value in the given shape, or nothing but a fault."""
     try:
         yield msgspec.convert(content, shape, strict=False)

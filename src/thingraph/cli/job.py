@@ -9,7 +9,6 @@ from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from stat import S_ISREG
-from typing import TypeVar
 
 from thingraph.cli.progress import Progress, counted
 from thingraph.document import Document
@@ -19,7 +18,6 @@ from thingraph.reading.folders import list_files
 from thingraph.reading.inputs import read_file
 from thingraph.reading.records import Columns
 
-Result = TypeVar("Result")
 _logger = logging.getLogger(__name__)
 
 
@@ -47,7 +45,7 @@ class Job:
         list(self._documents())
         raise InputError("found no text to read" + (f"; {self._fault_count()}" if self.faults else ""))
 
-    def results(self, process: Callable[[Iterable[Document]], Iterable[Result]]) -> Iterator[Result]:
+    def results[Result](self, process: Callable[[Iterable[Document]], Iterable[Result]]) -> Iterator[Result]:
         """What `process` makes of the documents, with progress on standard error."""
         shares_terminal = sys.stdout.isatty()
         try:

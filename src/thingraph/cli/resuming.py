@@ -57,7 +57,7 @@ def resume(
 def _saved_result(line: bytes, document: Document) -> Document | None:
     try:
         saved = _decoder.decode(line)
-    except (msgspec.DecodeError, UnicodeDecodeError):
+    except msgspec.DecodeError, UnicodeDecodeError:
         return None
     is_same = (saved.id, saved.text, saved.source) == (document.id, document.text, document.source)
     return saved if is_same and line.endswith(b"\n") else None

@@ -14,11 +14,11 @@ class Counts(NamedTuple):
     labelled: int = 0
 
     @classmethod
-    def of(cls, labelled: Set[Hashable], predicted: Set[Hashable]) -> "Counts":
+    def of(cls, labelled: Set[Hashable], predicted: Set[Hashable]) -> Counts:
         return cls(len(labelled & predicted), len(predicted), len(labelled))
 
     @classmethod
-    def total(cls, counts: Iterable["Counts"]) -> "Counts":
+    def total(cls, counts: Iterable[Counts]) -> Counts:
         return cls(*map(sum, zip(*counts, strict=True)))
 
     @property

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -23,8 +23,6 @@ logger = logging.getLogger(__name__)
 DEFAULT_THRESHOLD = 0.5
 _BATCH_WORDS = 2000
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 Progress = Callable[[int], object] | None
 
 
@@ -108,7 +106,7 @@ class Extractor:
         results = self._map(partial(relate, self._finder), located, lambda marked: marked.passage)
         return (label for _, label in results)
 
-    def _map(
+    def _map[Item, Result](
         self,
         work: Callable[[list[Item]], list[Result]],
         items: Iterable[Item],
@@ -122,7 +120,7 @@ class Extractor:
             jobs=self._jobs,
         )
 
-    def _by_document(
+    def _by_document[Result](
         self, read: Callable[[Batch], list[Result]], parts: Iterable[_Part], progress: Progress
     ) -> Iterator[tuple[Document, list[Result]]]:
         results: list[Result] = []

@@ -145,7 +145,7 @@ class Finder:
                 layer.category_scores, starts[links.antecedent], links.score, is_context,
             )
         ]  # fmt: skip
-        found = list(map(Found, *fields, layer.reading.types[kept]))
+        found = list(map(Found, *fields, layer.reading.types[kept], strict=True))
         edges = np.searchsorted(mentions.passage[kept], np.arange(len(findings) + 1)).tolist()
         for passage_findings, (start, end) in zip(findings, pairwise(edges), strict=True):
             passage_findings.mentions.extend(found[start:end])

@@ -3,8 +3,6 @@
 import os
 from pathlib import Path
 
-from tokenizers import Tokenizer
-
 from thingraph.errors import ModelError
 from thingraph.extraction.extractor import DEFAULT_THRESHOLD, Extractor
 from thingraph.extraction.findings import Finder
@@ -29,7 +27,7 @@ def load(
     if architecture := paper_architecture(folder):
         return _load_paper(folder, architecture, jobs)
     config = read_config(folder)
-    speller = Speller(Tokenizer.from_file(str(folder / TOKENIZER_FILE)))
+    speller = Speller(folder / TOKENIZER_FILE)
     finder = Finder(Int8Network(folder), speller, Vocabulary(config.types, config.predicates))
     return Extractor(finder, threshold=threshold, jobs=jobs)
 

@@ -42,7 +42,7 @@ class Mentions(NamedTuple):
     passage: Ints
 
     @classmethod
-    def at(cls, batch: Batch, first: Ints, last: Ints, kind: Ints) -> "Mentions":
+    def at(cls, batch: Batch, first: Ints, last: Ints, kind: Ints) -> Mentions:
         return cls(first, last, kind, batch.sentence_of_word[first], batch.passage_of_word[first])
 
     def table(self, batch: Batch) -> Ints:

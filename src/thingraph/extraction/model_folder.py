@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -21,8 +21,6 @@ GRAPH_FILES = {"words": "words.onnx", "mentions": "mentions.onnx", "pairs": "pai
 CHECKED_FILES = (TOKENIZER_FILE, WEIGHTS_FILE, *GRAPH_FILES.values())
 
 _CHUNK_BYTES = 1 << 20
-
-Config = TypeVar("Config", bound=Struct)
 
 
 class Architecture(Struct, frozen=True, kw_only=True):
@@ -72,7 +70,7 @@ def read_config(folder: Path) -> ModelConfig:
     return checked_config(folder, ModelConfig, CHECKED_FILES)
 
 
-def checked_config(folder: Path, kind: type[Config], files: Iterable[str]) -> Config:
+def checked_config[Config: Struct](folder: Path, kind: type[Config], files: Iterable[str]) -> Config:
     """The folder's configuration, once its files are known to be whole."""
     checksums = _heading(folder).checksums
     with _reading(folder):

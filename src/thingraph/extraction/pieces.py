@@ -2,6 +2,7 @@
 
 import unicodedata
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from tokenizers import Tokenizer
@@ -40,12 +41,12 @@ def _case(word: str) -> int:
 
 
 class Speller:
-    def __init__(self, tokenizer: Tokenizer) -> None:
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
-        self.tokenizer = tokenizer
-        self.opening, self.closing = tokenizer.encode("").ids
-        self._unknown = tuple(tokenizer.encode(" ?", add_special_tokens=False).ids)
+    def __init__(self, tokenizer_file: Path) -> None:
+        self.tokenizer = Tokenizer.from_file(tokenizer_file)
+        self.tokenizer.padding = self.tokenizer.truncation = None
+        self._encode = self.tokenizer.compile().encode
+        self.opening, self.closing = self._encode("").ids
+        self._unknown = tuple(self._encode(" ?", add_special_tokens=False).ids)
         self._remembered = lru_cache(_REMEMBERED_WORDS)(self._spell)
 
     def spell(self, words: list[str]) -> list[Spelling]:
@@ -54,5 +55,5 @@ class Speller:
     def _spell(self, word: str) -> Spelling:
         # The tokenizer refuses lone surrogates, and its normalizer can drop a whole word.
         word = plain(word).encode(errors="replace").decode()
-        pieces = self.tokenizer.encode(" " + word, add_special_tokens=False).ids
+        pieces = self._encode(" " + word, add_special_tokens=False).ids
         return Spelling(tuple(pieces[:_MOST_PIECES]) or self._unknown, _case(word))

@@ -24,7 +24,7 @@ class Passage(NamedTuple):
     window_starts: list[int]
     context: int = 0
 
-    def cut(self, start: int, end: int, *, context: int = 0) -> "Passage":
+    def cut(self, start: int, end: int, *, context: int = 0) -> Passage:
         """The words from `start` to `end`, which are edges of windows."""
 
         def within(indices: list[int]) -> list[int]:

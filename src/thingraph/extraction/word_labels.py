@@ -24,5 +24,5 @@ def label_words(finder: Finder, batch: Batch, *, tree: bool) -> list[list[Word]]
         own_starts = batch.passage_edges[:-1] + [passage.context for passage in batch.passages]
         columns.append((reading.heads - own_starts[batch.passage_of_word]).tolist())
         columns.append([DEPENDENCIES[index] for index in reading.dependencies.tolist()])
-    words = map(Word, *columns)
+    words = map(Word, *columns, strict=True)
     return [list(islice(words, passage.context, len(passage.spellings))) for passage in batch.passages]

@@ -6,17 +6,13 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _CGROUP_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 
 
 def allowed_cores() -> int:
     """The cores that this process may run on, or fewer under a container's quota."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = os.process_cpu_count() or 1
     if _CGROUP_QUOTA.exists():
         quota, period = _CGROUP_QUOTA.read_text().split()
         if quota != "max":
@@ -24,7 +20,7 @@ def allowed_cores() -> int:
     return cores
 
 
-def map_batches(
+def map_batches[Item, Result](
     work: Callable[[list[Item]], list[Result]],
     items: Iterable[Item],
     *,

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-def to_networkx(documents: Document | Iterable[Document]) -> "MultiDiGraph[str]":
+def to_networkx(documents: Document | Iterable[Document]) -> MultiDiGraph[str]:
     """Edge keys are predicates. Nodes are entity ids, such as "e1", or "d0-e1" for many documents."""
     with needs_extra("networkx"):
         from networkx import MultiDiGraph
@@ -30,7 +30,7 @@ def to_networkx(documents: Document | Iterable[Document]) -> "MultiDiGraph[str]"
     return graph
 
 
-def to_pandas(documents: Document | Iterable[Document]) -> "DataFrame":
+def to_pandas(documents: Document | Iterable[Document]) -> DataFrame:
     """A row for each fact, with the columns of the CSV format."""
     with needs_extra("pandas"):
         from pandas import DataFrame

@@ -44,7 +44,7 @@ class GraphTransformer:
     ) -> list[GraphDocument]:
         sources = list(documents)
         graphs = self._extractor.extract_many(source.page_content for source in sources)
-        return list(map(self._graph_document, sources, graphs))
+        return list(map(self._graph_document, sources, graphs, strict=True))
 
     def process_response(self, document: Source, config: object = None) -> GraphDocument:
         return self.convert_to_graph_documents([document])[0]

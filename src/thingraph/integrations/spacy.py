@@ -25,7 +25,7 @@ class Component:
         self._settings = model, threshold
         self._extractor = load(model, threshold=threshold)
 
-    def __reduce__(self) -> tuple[type["Component"], tuple[str | None, float]]:
+    def __reduce__(self) -> tuple[type[Component], tuple[str | None, float]]:
         # Where `n_process` spawns its workers, each loads the model again.
         return Component, self._settings
 
@@ -35,7 +35,7 @@ class Component:
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 0) -> Iterator[Doc]:
         """The extractor makes its own batches."""
         read, annotated = tee(docs)
-        return map(_annotated, annotated, self._extractor.extract_many(doc.text for doc in read))
+        return map(_annotated, annotated, self._extractor.extract_many(doc.text for doc in read), strict=True)
 
 
 @Language.factory(

@@ -60,4 +60,4 @@ class WordLabeller(PaperExtractor):
         )
         categories = [self.labels[index] for index in probabilities.argmax(axis=1).tolist()]
         scores = probabilities.max(axis=1).astype(np.float64).round(3).tolist()
-        return tuple(map(Word, words.starts, words.ends, words.texts, categories, scores))
+        return tuple(map(Word, words.starts, words.ends, words.texts, categories, scores, strict=True))

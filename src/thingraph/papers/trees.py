@@ -25,7 +25,7 @@ class MarkedTree(NamedTuple):
     second: range
 
     @classmethod
-    def of(cls, pair: MarkedPair, parsed: Sequence[Word]) -> "MarkedTree":
+    def of(cls, pair: MarkedPair, parsed: Sequence[Word]) -> MarkedTree:
         def covered(span: Span) -> range:
             inside = [at for at, word in enumerate(parsed) if word.start < span.end and word.end > span.start]
             if not inside:
@@ -44,7 +44,7 @@ class MarkedTree(NamedTuple):
     def is_reversed(self) -> bool:
         return self.second.start < self.first.start
 
-    def in_text_order(self) -> "MarkedTree":
+    def in_text_order(self) -> MarkedTree:
         return self._replace(first=self.second, second=self.first) if self.is_reversed else self
 
     def anchor(self, entity: range) -> int:

@@ -81,7 +81,7 @@ def _records(name: str, columns: Columns, format: str | None) -> Iterator[Record
             yield from chosen.read(stream, columns)
     except InputError as error:
         yield Record(error)
-    except (KeyboardInterrupt, SystemExit, GeneratorExit, ImportError):
+    except KeyboardInterrupt, SystemExit, GeneratorExit, ImportError:
         raise
     # Each library fails on a broken file in its own ways, and a Rust panic is not even an `Exception`.
     except BaseException as error:

@@ -5,12 +5,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from starlette.exceptions import HTTPException
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 # Requests are joined up to about 1,500 words.
 _JOINED_BYTES = 10_000
@@ -39,7 +36,7 @@ class WorkQueue:
     def __len__(self) -> int:
         return len(self._waiting)
 
-    async def run(
+    async def run[Item, Result](
         self, work: Callable[[Iterable[Item]], Iterator[Result]], items: Sequence[Item], size: int
     ) -> list[Result]:
         """`work` gives one result for each item. Neighbours with the same `work` share a call."""

@@ -38,7 +38,7 @@ def open_folder(folder: Path, *, write: bool) -> tuple[pyoxigraph.Store, sqlite3
 def check_folder(folder: Path) -> None:
     try:
         version = json.loads((folder / _MARKER).read_bytes())["format_version"]
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         raise ThingraphError(f"{folder}: no store is there; `thingraph index` makes one") from None
     except (OSError, ValueError, LookupError, TypeError) as error:
         raise ThingraphError(f"{folder / _MARKER}: cannot read the store's format version") from error

@@ -44,7 +44,7 @@ def continuations(
 ) -> Iterator[str]:
     random, writer = Random(seed), Writer(model, device)
     torch.manual_seed(seed)
-    tokenizer = Tokenizer.from_file(str(pretrained_file(model, "tokenizer.json")))
+    tokenizer = Tokenizer.from_file(pretrained_file(model, "tokenizer.json")).compile()
     texts = [each.document.text for name in genre.sources.split() for each in corpora[name].training]
     if genre.from_any_sentence:
         texts = [sentence for text in texts for sentence in _SENTENCE_GAP.split(text)]
@@ -56,5 +56,5 @@ def continuations(
         rows = writer.write(torch.tensor(drawn), genre.pieces)[:, 1:].tolist()
         ended = [row[: [*row, writer.end].index(writer.end)] for row in rows]
         yield from (
-            whole[0] for text in tokenizer.decode_batch(ended) if (whole := _WHOLE_SENTENCES.match(text))
+            whole[0] for text in map(tokenizer.decode, ended) if (whole := _WHOLE_SENTENCES.match(text))
         )

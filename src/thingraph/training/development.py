@@ -52,7 +52,11 @@ def _scores(extractor: Extractor, examples: Sequence[Example], measure: str) -> 
     documents = [example.document for example in examples]
     if measure in ("words", "tree"):
         count = metrics.category_counts if measure == "words" else metrics.attachment_counts
-        return {measure: Counts.total(map(count, documents, extractor.label_many(documents, tree=True))).f1}
+        return {
+            measure: Counts.total(
+                map(count, documents, extractor.label_many(documents, tree=True), strict=True)
+            ).f1
+        }
     counts = []
     for example, predicted in zip(
         examples, extractor.extract_many(each.text for each in documents), strict=True

@@ -74,7 +74,7 @@ def export(network: JointNetwork, speller: Speller, folder: Path) -> None:
     quantised = _quantised(network)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / WEIGHTS_FILE).write_bytes(save(quantised.state_dict()))
-    speller.tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
+    speller.tokenizer.save(folder / TOKENIZER_FILE, pretty=False)
 
     def indices(*shape: int) -> Tensor:
         return torch.zeros(shape, dtype=torch.int64)

@@ -2,6 +2,7 @@
 
 import copy
 import logging
+import sys
 import time
 from collections import defaultdict
 from pathlib import Path
@@ -84,9 +85,15 @@ def train(lesson: Lesson, schedule: Schedule, *, checkpoint: Path, seed: int) ->
         logger.info("going on from step %d of %d", done, schedule.steps)
     steps = range(done, schedule.steps)
     on_gpu = device.type == "cuda"
-    workers = max(allowed_cores() - 2, 0) if on_gpu and steps else 0
+    # Workers are forked, so that they share the examples. Only Linux does that safely.
+    workers = max(allowed_cores() - 2, 0) if on_gpu and steps and sys.platform == "linux" else 0
     loader = DataLoader(
-        lesson.batches, batch_size=None, sampler=steps, num_workers=workers, collate_fn=_as_arrays
+        lesson.batches,
+        batch_size=None,
+        sampler=steps,
+        num_workers=workers,
+        collate_fn=_as_arrays,
+        multiprocessing_context="fork" if workers else None,
     )
     totals: defaultdict[str, Tensor | float] = defaultdict(float)
     started = saved_at = time.monotonic()

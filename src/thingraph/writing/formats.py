@@ -19,7 +19,7 @@ class Format(NamedTuple):
     write_folder: Callable[[Iterable[Document]], Iterator[tuple[str, bytes]]] | None = None
     media_type: str = "text/plain"
 
-    def in_namespace(self, namespace: str | None) -> "Format":
+    def in_namespace(self, namespace: str | None) -> Format:
         """This format with the user's own RDF terms under `namespace`. Other formats have bare terms."""
         if namespace is None or self.media_type not in _RDF_MEDIA_TYPES:
             return self

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import groupby
-from typing import TypeVar, cast
+from typing import cast
 
 import msgspec
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, serialize
@@ -15,8 +15,6 @@ from thingraph.writing.rdf import document_node, term, triples
 
 _NATIVE: dict[str, Callable[[str], object]] = {"string": str, "integer": int, "boolean": "true".__eq__}
 _USER = PREFIXES["user"]
-
-Term = TypeVar("Term", bound=NamedNode | Literal)
 
 
 def write_turtle(documents: Iterable[Document], namespace: str = _USER) -> Iterator[bytes]:
@@ -58,7 +56,7 @@ def _prefixes(namespace: str) -> dict[str, str]:
 
 
 def _quads(document: Document, namespace: str, *, named: bool = False) -> list[Quad]:
-    def moved(part: Term) -> Term:
+    def moved[Term: NamedNode | Literal](part: Term) -> Term:
         if isinstance(part, NamedNode) and part.value.startswith(_USER):
             return cast(Term, NamedNode(namespace + part.value.removeprefix(_USER)))
         return part

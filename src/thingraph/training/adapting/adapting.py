@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import msgspec
 import torch
-from tokenizers import Tokenizer
 
 from thingraph.annotations.files import LabelledFile
 from thingraph.annotations.notes import Notes
@@ -61,7 +60,7 @@ def adapt(
     """Goes on from a checkpoint in `work`, if one was made from the same data and settings."""
     torch.set_num_threads(jobs or allowed_cores())
     config, notes = read_config(settings.model), Notes()
-    speller = Speller(Tokenizer.from_file(str(settings.model / TOKENIZER_FILE)))
+    speller = Speller(settings.model / TOKENIZER_FILE)
     known = Vocabulary(config.types, config.predicates)
     base = Finder(Int8Network(settings.model), speller, known)
     training, held_out = split([excerpted(file, speller, notes) for file in files])

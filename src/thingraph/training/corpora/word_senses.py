@@ -158,7 +158,9 @@ def masc(path: Path) -> Iterator[Example]:
                     ]
                     edges = list(accumulate(map(len, parts)))
                     categories = [category_of_sense.get(word.get("sense", ""), "") for word in words]
-                    yield _example("".join(parts), map(Span, edges[::2], edges[1::2]), categories)
+                    yield _example(
+                        "".join(parts), map(Span, edges[::2], edges[1::2], strict=True), categories
+                    )
 
 
 def _masc_excerpts(document: ElementTree.Element) -> Iterator[list[dict[str, str]]]:

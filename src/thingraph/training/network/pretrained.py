@@ -6,7 +6,6 @@ from pathlib import Path
 
 import torch
 from safetensors.torch import load_file
-from tokenizers import Tokenizer
 
 from thingraph.extraction.model_folder import Architecture, ModelConfig
 from thingraph.extraction.pieces import Speller
@@ -73,4 +72,4 @@ def load_pretrained(
                 [source[f"{theirs}.attention.self.{name}.{kind}"] for name in ("query", "key", "value")]
             )
     network.encoder.load_state_dict(state)
-    return network, Speller(Tokenizer.from_file(str(pretrained_file(encoder, "tokenizer.json"))))
+    return network, Speller(pretrained_file(encoder, "tokenizer.json"))

@@ -1,7 +1,7 @@
 """Splits examples and shuffles them into batches, the same way whenever a run is resumed."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from torch.utils.data import Dataset
@@ -9,10 +9,8 @@ from torch.utils.data import Dataset
 from thingraph.arrays import Ints
 from thingraph.errors import InputError
 
-Item = TypeVar("Item")
 
-
-def held_out(items: Sequence[Item], one_in: int = 10) -> tuple[list[Item], list[Item]]:
+def held_out[Item](items: Sequence[Item], one_in: int = 10) -> tuple[list[Item], list[Item]]:
     """The rest, and a random share. Every run and seed gets the same split."""
     if len(items) < 2:
         raise InputError(f"training needs at least 2 labelled sentences, not {len(items)}")

@@ -4,7 +4,6 @@ import logging
 import shutil
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
@@ -13,7 +12,6 @@ from thingraph.writing.saving import write_chunks
 
 logger = logging.getLogger(__name__)
 
-Result = TypeVar("Result")
 
 _FORMAT_VERSION = 1
 
@@ -31,7 +29,7 @@ class Notebook:
         (folder / "results").mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
 
-    def result(self, name: str, kind: type[Result], experiment: Callable[[Path], Result]) -> Result:
+    def result[Result](self, name: str, kind: type[Result], experiment: Callable[[Path], Result]) -> Result:
         """An experiment is given a folder for its checkpoints, which lasts until it has finished."""
         path = self.folder / "results" / f"{name}.json"
         if not path.exists():

@@ -83,7 +83,7 @@ class _Run(NamedTuple):
     curves: dict[str, list[tuple[float, float]]]
 
     @classmethod
-    def of(cls, test: Sequence[Sentence], predictions: Iterable[list[str]]) -> "_Run":
+    def of(cls, test: Sequence[Sentence], predictions: Iterable[list[str]]) -> _Run:
         cells = Counter[tuple[str, str]]()
         for sentence, found in zip(test, predictions, strict=True):
             cells.update(zip(sentence.labels, found, strict=True))
