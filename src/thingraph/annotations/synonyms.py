@@ -126,3 +126,7 @@ def predicate_synonyms(label: str) -> list[Synonym]:
         for listed in labels.split()
         if listed.lstrip("-~") == label
     ]
+
+
+def is_catch_all(label: str) -> bool:
+    return folded(label) in ("misc", "miscellaneous")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from thingraph.annotations.records import UNTYPED, Record, Scope
 from thingraph.annotations.regions import nearest_mentions
-from thingraph.annotations.synonyms import Synonym, predicate_synonyms
+from thingraph.annotations.synonyms import Synonym, is_catch_all, predicate_synonyms
 from thingraph.document import Document, Entity, Mention, Relation
 from thingraph.evaluation.confusion import NOTHING
 from thingraph.evaluation.coreference import Alignment
@@ -111,7 +111,9 @@ class FactScorer:
 
     def _may_be(self, entity: Entity, roles: Sequence[str]) -> bool:
         """Wikidata's "country" is `containedInPlace` for a place, and nothing of ours for a film."""
-        categories = model_categories(entity.type, self._vocabulary) or _MISCELLANEOUS
+        # A model may have learnt a "misc" of its own, which says nothing of what this set means by it.
+        known = [] if is_catch_all(entity.type) else model_categories(entity.type, self._vocabulary)
+        categories = known or _MISCELLANEOUS
         return entity.type == UNTYPED or not {*categories}.isdisjoint(roles)
 
     def _score(

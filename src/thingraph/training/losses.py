@@ -38,9 +38,9 @@ class Logits(NamedTuple):
     marked: Tensor
 
 
-def run(network: JointNetwork, pieces: PackedPieces, batch: TensorBatch) -> Logits:
+def run(network: JointNetwork, pieces: PackedPieces, batch: TensorBatch, lower: Tensor | None = None) -> Logits:
     with autocast(network.device):
-        words = network.encode(pieces)
+        words = network.encode(pieces, lower)
         gold_heads = batch.words.heads
         dependencies = network.word_head.name_arcs(
             words.states, torch.where(gold_heads >= 0, gold_heads, words.heads)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from thingraph.annotations.files import LabelledFile
 from thingraph.annotations.records import UNTYPED, Record
+from thingraph.annotations.synonyms import is_catch_all
 from thingraph.arrays import Floats, Ints
 from thingraph.document import Document, Entity, Span
 from thingraph.errors import InputError
@@ -20,7 +21,6 @@ from thingraph.extraction.mentions import ADJECTIVE, DATE, NAME, NOMINAL, PRONOU
 from thingraph.extraction.network import DEPENDENCIES
 from thingraph.extraction.windows import whole_passage
 from thingraph.ontology.countries import COUNTRY_OF_ADJECTIVE
-from thingraph.ontology.schema import folded
 from thingraph.ontology.vocabulary import Vocabulary
 from thingraph.training.adapting.terms import extended_predicates, extended_types, spellings, surest_type
 from thingraph.training.examples import Coverage, Example, is_named, kind_of
@@ -30,6 +30,7 @@ from thingraph.training.targets import place_mentions
 _BATCH_DOCUMENTS = 32
 # A file that labels this share of the model's names of some category is taken to label them all.
 _COMPLETE_SHARE = 0.7
+_SURE_OF_TITLE = 0.5
 # People miss a few facts, and a set of marked pairs says little of its other pairs.
 _RECALL, _PAIR_RECALL = 0.98, 0.8
 
@@ -87,7 +88,7 @@ def _in_our_terms(
                 UNTYPED,
                 tuple(replace(m, kind="nominal") if m.kind == "name" else m for m in mentions),
             )
-        elif folded(name) == "misc" and all(m.text.lower() in COUNTRY_OF_ADJECTIVE for m in mentions):
+        elif is_catch_all(name) and all(m.text.lower() in COUNTRY_OF_ADJECTIVE for m in mentions):
             # CoNLL's convention files "French" here. Learning that would cost every nationality.
             name, mentions = "Country", tuple(replace(m, kind="adjective") for m in mentions)
         elif name != "Occupation" and not is_named(entity):
@@ -128,6 +129,9 @@ def _type_scores(documents: Sequence[Document], base: Finder) -> Iterator[dict[s
 def _typed(entity: Entity, scores: Floats, known: Vocabulary) -> Entity:
     """The model narrows a wide type, so that its names can be swapped for others of their kind."""
     kinds = {mention.kind for mention in entity.mentions}
+    if is_catch_all(entity.type) and (scores @ known.is_a)[known.type_index["CreativeWork"]] >= _SURE_OF_TITLE:
+        # A title that became "misc" could no longer have an author or a date.
+        entity = replace(entity, type="CreativeWork")
     if entity.type not in known.type_index:
         return entity
     if "name" in kinds:

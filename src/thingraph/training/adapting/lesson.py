@@ -10,6 +10,7 @@ from thingraph.ontology.vocabulary import Vocabulary
 from thingraph.training import losses
 from thingraph.training.batches import Batches
 from thingraph.training.joint_lesson import JointLesson, Rates
+from thingraph.training.loop import autocast
 from thingraph.training.losses import Logits, TensorBatch
 from thingraph.training.network.joint import JointNetwork
 from thingraph.training.network.word_head import IMPOSSIBLE, rows
@@ -42,9 +43,11 @@ class AdaptingLesson(JointLesson):
                 self._taught[int(role == NOUN), index] = True
 
     def losses(self, batch: TensorBatch) -> dict[str, Tensor]:
-        logits = losses.run(self.network, batch.pieces, batch)
+        with torch.no_grad(), autocast(self.network.device):
+            lower = self._unchanged.lower_states(batch.pieces)
+        logits = losses.run(self.network, batch.pieces, batch, lower)
         with torch.no_grad():
-            taught = self._corrected(losses.run(self._unchanged, batch.pieces, batch), logits, batch)
+            taught = self._corrected(losses.run(self._unchanged, batch.pieces, batch, lower), logits, batch)
         labels = losses.label_losses(logits, batch)
         labels["facts"] = labels["facts"] * FACT_WEIGHT
         parts = {

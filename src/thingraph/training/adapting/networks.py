@@ -52,8 +52,6 @@ def learner(teacher: JointNetwork, known: Vocabulary) -> JointNetwork:
             types.weight[index] = types.weight[known.type_index[parent]]
             types.bias[index] = types.bias[known.type_index[parent]] - _BELOW_PARENT
     fact_biases(network)[:, len(known.predicates) :] = _NEW_FACT_PRIOR
-    # Most pieces are not in a user's text, and their table is most of the weights.
-    network.encoder.pieces.requires_grad_(False)
     return network
 
 

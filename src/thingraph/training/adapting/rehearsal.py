@@ -12,7 +12,7 @@ from thingraph.training.corpora.written import FOLDER, passages
 from thingraph.training.examples import Coverage, Example
 from thingraph.training.guesses import guess_mentions, with_guesses
 
-_CHECKED_PASSAGES = 200
+_CHECKED_PASSAGES = 100
 # A passage may state a fact of a new predicate, though few do.
 _NEW_PREDICATE_RECALL = 0.5
 _GUESSED = 0.5
@@ -27,7 +27,9 @@ class Rehearsal(NamedTuple):
 def rehearsal(base: Finder, new_predicates: Collection[str], *, words: int, seed: int) -> Rehearsal:
     """About so many words of the package's passages. Their labels only say where the mentions are."""
     shuffled = [example for path in sorted(FOLDER.glob("*.txt")) for example in passages(path)]
-    Random(seed).shuffle(shuffled)
+    random = Random(seed)
+    # Long passages tend to come first: facts that span sentences are the first to be forgotten.
+    shuffled.sort(key=lambda example: random.expovariate(len(example.document.text)))
     coverage = Coverage(exact=(NAME,), recall=dict.fromkeys(new_predicates, _NEW_PREDICATE_RECALL))
     examples = []
     for document in (example.document for example in shuffled[_CHECKED_PASSAGES:]):

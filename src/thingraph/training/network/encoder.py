@@ -92,12 +92,22 @@ class Encoder(nn.Module):
         self.norm = nn.LayerNorm(architecture.width)
         self.dropout = SharedDropout(DROPOUT)
         self.layers = nn.ModuleList(Layer(architecture) for _ in range(architecture.layer_count))
+        self.lower_count = architecture.layer_count // 2
 
     def forward(self, ids: Tensor, shapes: Tensor, positions: Tensor, mask: Tensor | None = None) -> Tensor:
         """Pieces, [rows, length], to states, [rows, length, width]. The mask parts a row's windows."""
-        states: Tensor = self.dropout(
-            self.norm(self.pieces(ids) + self.shapes(shapes) + self.positions(positions))
-        )
-        for layer in self.layers:
-            states = layer(states, mask)
-        return states
+        return self.upper(self.lower(ids, shapes, positions, mask), mask)
+
+    def lower(self, ids: Tensor, shapes: Tensor, positions: Tensor, mask: Tensor | None) -> Tensor:
+        """The half that adapting leaves as it is."""
+        states = self.dropout(self.norm(self.pieces(ids) + self.shapes(shapes) + self.positions(positions)))
+        return _through(self.layers[: self.lower_count], states, mask)
+
+    def upper(self, states: Tensor, mask: Tensor | None) -> Tensor:
+        return _through(self.layers[self.lower_count :], states, mask)
+
+
+def _through(layers: nn.ModuleList, states: Tensor, mask: Tensor | None) -> Tensor:
+    for layer in layers:
+        states = layer(states, mask)
+    return states

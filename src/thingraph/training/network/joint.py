@@ -30,6 +30,9 @@ class PackedPieces(NamedTuple):
     # Where each word's first piece is in the flattened rows.
     places: Tensor
 
+    def mask(self) -> Tensor:
+        return self.windows[:, None, :, None] == self.windows[:, None, None, :]
+
 
 def pack(pieces: Pieces) -> PackedPieces:
     lengths = np.diff(pieces.window_edges)
@@ -81,9 +84,12 @@ class JointNetwork(nn.Module):
     def device(self) -> torch.device:
         return self.encoder.norm.weight.device
 
-    def encode(self, packed: PackedPieces) -> WordLogits:
-        mask = packed.windows[:, None, :, None] == packed.windows[:, None, None, :]
-        pieces = self.encoder(packed.ids, packed.shapes, packed.positions, mask)
+    def lower_states(self, packed: PackedPieces) -> Tensor:
+        return self.encoder.lower(packed.ids, packed.shapes, packed.positions, packed.mask())
+
+    def encode(self, packed: PackedPieces, lower: Tensor | None = None) -> WordLogits:
+        """Networks with the same lower half can share its states."""
+        pieces = self.encoder.upper(self.lower_states(packed) if lower is None else lower, packed.mask())
         states = rows(pieces.flatten(0, 1), packed.places)
         arcs = rows(self.word_head.arcs(pieces, packed.sentences).flatten(0, 1), packed.places)
         word_at = torch.zeros_like(packed.ids).flatten()
