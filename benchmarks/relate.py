@@ -57,7 +57,7 @@ class Peer:
             segments, paths, steps = collate(rows[start : start + BATCH_SIZE], multiple=TOKEN_MULTIPLE)
             with autocast(torch.device("cpu")):
                 logits, _ = self.network([*map(torch.tensor, segments)], *map(torch.tensor, (paths, steps)))
-            labels += [SEMEVAL_LABELS[row] for row in logits.argmax(1).tolist()]
+            labels += [SEMEVAL_LABELS[row] for row in logits.mean(0).argmax(1).tolist()]
         return labels
 
 

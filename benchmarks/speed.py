@@ -1,6 +1,6 @@
 """Times thingraph beside its peers, and through each of its interfaces. Linux only.
 
-python benchmarks/speed.py --data DIR [--spacy PYTHON] [PART...]
+python benchmarks/speed.py --data DIR [--peers PYTHON] [PART...]
 
 The texts are DocRED's Wikipedia abstracts, which are dense with names and so a hard case for thingraph.
 A word is what spaces separate. Every timing of a command includes its start.
@@ -52,11 +52,11 @@ def word_count(texts):
 
 
 class Benchmark:
-    def __init__(self, data, spacy_python, folder):
+    def __init__(self, data, peer_python, folder):
         records = json.loads(gzip.decompress((data / "docred/docred-train.json.gz").read_bytes()))
         self.articles = [join_tokens(word for each in r["sents"] for word in each)[0] for r in records]
         self.sentences = [each for text in self.articles for each in re.split(r"(?<=[a-z]\.) ", text)]
-        self.spacy_python, self.folder = spacy_python, folder
+        self.peer_python, self.folder = peer_python, folder
 
     def take(self, words, source=None):
         texts = []
@@ -76,7 +76,7 @@ class Benchmark:
         texts = self.take(200_000)
         path = self.write("articles", texts)
         for cores in sorted({1, len(CORES)}):
-            peer = self.spacy_python, PEERS, "spacy", path, cores
+            peer = self.peer_python, PEERS, "spacy", path, cores
             rounds = [(extract(path, cores)[0], run(*peer, cores=cores)[0]) for _ in range(ROUNDS)]
             ours, theirs = (word_count(texts) / statistics.median(each) for each in zip(*rounds, strict=True))
             print(f"{cores} cores: {ours:,.0f} words/s, spaCy {theirs:,.0f}: {ours / theirs:.2f}x")
@@ -87,7 +87,7 @@ class Benchmark:
         for cores in sorted({1, len(CORES)}):
             ours = word_count(texts) / extract(self.write("articles", texts), cores)[0]
             start, whole = (
-                run(sys.executable, PEERS, "bert", self.write("few", each), cores, cores=cores)[0]
+                run(self.peer_python, PEERS, "bert", self.write("few", each), cores, cores=cores)[0]
                 for each in ([], few)
             )
             theirs = word_count(few) / (whole - start)
@@ -151,10 +151,12 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: all)")
     parser.add_argument("--data", type=Path, required=True, help="the folder of public data sets")
-    parser.add_argument("--spacy", default=sys.executable, help="a Python that has en_core_web_sm")
+    parser.add_argument(
+        "--peers", default=sys.executable, help="a Python that has en_core_web_sm and transformers"
+    )
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        benchmark = Benchmark(arguments.data, arguments.spacy, Path(folder))
+        benchmark = Benchmark(arguments.data, arguments.peers, Path(folder))
         for part in arguments.parts or PARTS:
             getattr(benchmark, part)()
             sys.stdout.flush()

@@ -145,17 +145,18 @@ def curve(data, work, names):
     (work / "curve.svg").write_text(picture)
 
 
+def old_score(data, title, extractor):
+    pattern, task = OLD_LABELS[title]
+    section = thingraph.evaluate(sorted(data.glob(pattern)), extractor).sections[task]
+    scores = section.scores()
+    return next(iter(section.figures.values()), scores.get("all known", scores["all"]).f1)
+
+
 def kept(data, work, names):
     """The old labels under the package's model, and under the named ones in the work folder."""
     for name in names or ["built-in"]:
         extractor = thingraph.load(None if name == "built-in" else work / name)
-        figures = {}
-        for title, (pattern, task) in OLD_LABELS.items():
-            section = thingraph.evaluate(sorted(data.glob(pattern)), extractor).sections[task]
-            scores = section.scores()
-            figures[title] = round(
-                next(iter(section.figures.values()), scores.get("all known", scores["all"]).f1), 1
-            )
+        figures = {title: round(old_score(data, title, extractor), 1) for title in OLD_LABELS}
         print(name, json.dumps(figures))
 
 

@@ -22,6 +22,8 @@ logger = logging.getLogger(__name__)
 
 DEFAULT_THRESHOLD = 0.5
 _BATCH_WORDS = 2000
+# Only windows of one length share a call, so single sentences need a larger batch to fill one.
+_PAIR_BATCH_FACTOR = 4
 
 Progress = Callable[[int], object] | None
 
@@ -103,7 +105,9 @@ class Extractor:
     def relate_many(self, pairs: Iterable[MarkedPair]) -> Iterator[str]:
         """The SemEval label of each marked pair, lazily and in order."""
         located = (locate(self._finder.speller, pair) for pair in pairs)
-        results = self._map(partial(relate, self._finder), located, lambda marked: marked.passage)
+        results = self._map(
+            partial(relate, self._finder), located, lambda marked: marked.passage, _PAIR_BATCH_FACTOR
+        )
         return (label for _, label in results)
 
     def _map[Item, Result](
@@ -111,12 +115,13 @@ class Extractor:
         work: Callable[[list[Item]], list[Result]],
         items: Iterable[Item],
         passage_of: Callable[[Item], Passage],
+        batch_factor: int = 1,
     ) -> Iterator[tuple[Item, Result]]:
         return map_batches(
             work,
             items,
             size_of=lambda item: len(passage_of(item).spellings) + 1,
-            batch_size=self._batch_words,
+            batch_size=self._batch_words * batch_factor,
             jobs=self._jobs,
         )
 

@@ -13,7 +13,7 @@ from thingraph.errors import ModelError
 from thingraph.ontology.predicates import Predicate
 
 DEFAULT_MODEL = Path(__file__).parents[1] / "model"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CONFIG_FILE = "config.json"
 TOKENIZER_FILE = "tokenizer.json"
 WEIGHTS_FILE = "weights.safetensors"
@@ -91,10 +91,10 @@ def _heading(folder: Path) -> _Heading:
         raise ModelError(f"{folder}: no such model folder")
     with _reading(folder):
         heading = msgspec.json.decode((folder / CONFIG_FILE).read_bytes(), type=_Heading)
-    if heading.format_version != FORMAT_VERSION:
+    if not 1 <= heading.format_version <= FORMAT_VERSION:
         raise ModelError(
             f"{folder}: model format {heading.format_version}, "
-            f"but this thingraph reads format {FORMAT_VERSION}"
+            f"but this thingraph reads formats 1 to {FORMAT_VERSION}"
         )
     return heading
 

@@ -26,6 +26,7 @@ class Variant(Struct, frozen=True, kw_only=True):
     entity_tags: bool = True
     tree_positions: bool = True
     path: bool = True
+    prepositions: bool = True
 
 
 class PairRows(NamedTuple):
@@ -77,7 +78,8 @@ class PairEncoder:
             "sentence": before + e1 + between + e2 + after,
         }
         path = [(words[tree.anchor(first)], 0, 0)] + [
-            (words[step.word], self._types.get(step.dependency, 0), step.is_upward) for step in tree.path()
+            (words[step.word], self._types.get(step.dependency, 0), step.is_upward)
+            for step in tree.path(prepositions=self._variant.prepositions)
         ]
         return PairRows([np.array(segments[name] + _GAP) for name in self._variant.segments], np.array(path))
 

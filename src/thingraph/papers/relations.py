@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from thingraph.arrays import Floats, Ints
 from thingraph.document import MarkedPair
@@ -64,9 +65,13 @@ class RelationClassifier(PaperExtractor):
     def __init__(self, folder: Path, parser: Extractor, *, jobs: int | None = None) -> None:
         config = checked_config(folder, RelationConfig, PAPER_FILES)
         super().__init__(folder, config, jobs)
-        self._parser, self._segments = parser, config.variant.segments
+        # Format 1 has no such field, and its models learnt paths without prepositions.
+        variant = (
+            replace(config.variant, prepositions=False) if config.format_version == 1 else config.variant
+        )
+        self._parser, self._variant = parser, variant
         lexicon = Lexicon(read_words(folder), folds_case=True)
-        self._encoder = PairEncoder(config.variant, lexicon, config.dependencies)
+        self._encoder = PairEncoder(variant, lexicon, config.dependencies)
         self._input_names = [each.name for each in self._session.get_inputs()]
 
     def relate_many(self, pairs: Iterable[MarkedPair]) -> Iterator[str]:
@@ -93,7 +98,7 @@ class RelationClassifier(PaperExtractor):
         outputs: list[Floats] = self._session.run(None, {name: inputs[name] for name in self._input_names})
         probabilities, attention = np.split(outputs[0][0], [len(self.labels)])
         path = [tree.words[tree.anchor(tree.first)]]
-        for step in tree.path():
+        for step in tree.path(prepositions=self._variant.prepositions):
             path += [
                 f"<-{step.dependency}-" if step.is_upward else f"-{step.dependency}->",
                 tree.words[step.word],
@@ -101,6 +106,6 @@ class RelationClassifier(PaperExtractor):
         return Explanation(
             label_in_text_order(self.labels[probabilities.argmax()], tree),
             float(probabilities.max()),
-            dict(zip(self._segments, attention.tolist(), strict=True)),
+            dict(zip(self._variant.segments, attention.tolist(), strict=True)),
             " ".join(path),
         )

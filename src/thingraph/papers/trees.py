@@ -6,6 +6,8 @@ from typing import NamedTuple
 from thingraph.document import MarkedPair, Span, Word
 from thingraph.errors import InputError
 
+_MARKERS = ("case", "mark")
+
 
 class Step(NamedTuple):
     """One arc of a path, and the word that it leads to. An upward step goes from a dependent to its head."""
@@ -62,13 +64,31 @@ class MarkedTree(NamedTuple):
             known.update((each, known[word] + extra) for extra, each in enumerate(reversed(below), 1))
         return [known[word] for word in range(len(self.words))]
 
-    def path(self) -> list[Step]:
-        """The steps from the anchor of e1 to the anchor of e2."""
+    def path(self, *, prepositions: bool = False) -> list[Step]:
+        """The steps from the anchor of e1 to the anchor of e2.
+
+        Universal Dependencies hangs a preposition under its noun, off the path. With `prepositions` it
+        stands between the noun and the noun's head, as in Stanford's basic dependencies.
+        """
         rising, falling = (list(self._lineage(self.anchor(each))) for each in (self.first, self.second))
         while rising and falling and rising[-1] == falling[-1]:
             del rising[-1], falling[-1]
-        return [Step(self.dependencies[word], True, self.heads[word]) for word in rising] + [
-            Step(self.dependencies[word], False, word) for word in reversed(falling)
+        markers = {
+            self.heads[word]: word
+            for word, dependency in enumerate(self.dependencies)
+            if prepositions and dependency in _MARKERS and word not in rising + falling
+        }
+
+        def arcs(word: int) -> list[tuple[int, str, int]]:
+            """From the word up to its head, as dependent, type and head."""
+            head, dependency = self.heads[word], self.dependencies[word]
+            if word in markers:
+                return [(word, "pobj", markers[word]), (markers[word], dependency, head)]
+            return [(word, dependency, head)]
+
+        up, down = ([arc for word in words for arc in arcs(word)] for words in (rising, falling))
+        return [Step(dependency, True, head) for _, dependency, head in up] + [
+            Step(dependency, False, word) for word, dependency, _ in reversed(down)
         ]
 
     def _lineage(self, word: int) -> Iterator[int]:

@@ -38,7 +38,9 @@ class Logits(NamedTuple):
     marked: Tensor
 
 
-def run(network: JointNetwork, pieces: PackedPieces, batch: TensorBatch, lower: Tensor | None = None) -> Logits:
+def run(
+    network: JointNetwork, pieces: PackedPieces, batch: TensorBatch, lower: Tensor | None = None
+) -> Logits:
     with autocast(network.device):
         words = network.encode(pieces, lower)
         gold_heads = batch.words.heads

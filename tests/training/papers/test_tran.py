@@ -76,6 +76,26 @@ def test_explain_shows_three_weights_and_the_path(folder, tmp_path, capfd):
     assert path == "storm <-nsubj- caused -obj-> fire"
 
 
+def test_a_preposition_is_on_the_path(folder, tmp_path, capfd):
+    line = "The <e1>pill</e1> fell into the <e2>box</e2>."
+    [[*_, path]] = relate(capfd, tmp_path, line, "--model", folder, "--explain")
+    assert path == "pill <-nsubj- fell -obl-> into -pobj-> box"
+
+
+def test_a_folder_of_format_1_keeps_its_paths_and_scores(extractor, tmp_path):
+    pairs = list(read_semeval(LINES, "lines", own_labels=True))[:12]
+    examples = list(zip(marked_trees(pairs, extractor), (pair.label for pair in pairs), strict=True))
+    settings = Settings(Variant(prepositions=False), epochs=1)
+    train_sacnn_deprnn(examples, {"the": np.ones(6, np.float32)}, tmp_path, settings, checkpoints=tmp_path)
+    before = list(thingraph.load(tmp_path).explain_many(pairs))
+
+    config = json.loads((tmp_path / "config.json").read_text()) | {"format_version": 1}
+    del config["variant"]["prepositions"]
+    (tmp_path / "config.json").write_text(json.dumps(config))
+    assert list(thingraph.load(tmp_path).explain_many(pairs)) == before
+    assert before[1].path.endswith("caused -obl-> storm")
+
+
 def test_it_says_what_it_cannot_do(folder):
     model = thingraph.load(folder)
     for job in (model.extract, model.label):
@@ -110,6 +130,7 @@ def test_the_export_of_one_sentence_agrees_with_torch_on_a_padded_batch(variant,
     with torch.no_grad():
         segments = list(map(torch.tensor, batch.segments))
         logits, alpha = network(segments, torch.tensor(batch.paths), torch.tensor(batch.steps))
+    logits = logits.mean(0)
     exported = list(thingraph.load(tmp_path / "model").explain_trees(trees))
     assert [each.label for each in exported] == [config["labels"][row] for row in logits.argmax(1)]
     np.testing.assert_allclose([each.score for each in exported], logits.softmax(1).amax(1), atol=1e-5)

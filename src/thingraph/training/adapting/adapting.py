@@ -98,7 +98,10 @@ def adapt(
         batch_words=2 * _OWN_WORDS,
         seed=str(settings.seed),
     )
-    lesson = AdaptingLesson(network, batches, teacher=teacher, known=known, assess=assess)
+    labelled = {relation.predicate for each in examples for relation in each.document.relations}
+    lesson = AdaptingLesson(
+        network, batches, teacher=teacher, known=known, labelled_predicates=labelled, assess=assess
+    )
     fingerprint = msgspec.msgpack.encode(
         [examples, config.checksums, network.config, schedule, settings.seed]
     )

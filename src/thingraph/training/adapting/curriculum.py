@@ -129,7 +129,10 @@ def _type_scores(documents: Sequence[Document], base: Finder) -> Iterator[dict[s
 def _typed(entity: Entity, scores: Floats, known: Vocabulary) -> Entity:
     """The model narrows a wide type, so that its names can be swapped for others of their kind."""
     kinds = {mention.kind for mention in entity.mentions}
-    if is_catch_all(entity.type) and (scores @ known.is_a)[known.type_index["CreativeWork"]] >= _SURE_OF_TITLE:
+    if (
+        is_catch_all(entity.type)
+        and (scores @ known.is_a)[known.type_index["CreativeWork"]] >= _SURE_OF_TITLE
+    ):
         # A title that became "misc" could no longer have an author or a date.
         entity = replace(entity, type="CreativeWork")
     if entity.type not in known.type_index:

@@ -1,6 +1,6 @@
 """Learns from a user's labels, and from the unchanged model wherever they are silent."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 import torch
 from torch import Tensor, nn
@@ -18,6 +18,8 @@ from thingraph.training.network.word_head import IMPOSSIBLE, rows
 RATES = Rates(encoder=1.5e-4, heads=1e-3, output_factor=8)
 # A batch holds few new facts, and the old model's every answer.
 FACT_WEIGHT = 8.0
+# Old answers agree on rehearsal long after they have changed elsewhere. The states behind them show it.
+_STATE_WEIGHT = 10.0
 
 
 class AdaptingLesson(JointLesson):
@@ -28,6 +30,7 @@ class AdaptingLesson(JointLesson):
         *,
         teacher: JointNetwork,
         known: Vocabulary,
+        labelled_predicates: Container[str],
         assess: Callable[[], dict[str, float]],
     ) -> None:
         super().__init__(network, batches, rates=RATES, assess=assess)
@@ -41,6 +44,16 @@ class AdaptingLesson(JointLesson):
         for index, predicate in enumerate(known.predicates):
             for role in predicate.subjects:
                 self._taught[int(role == NOUN), index] = True
+        is_kept = [each.name not in labelled_predicates for each in network.config.predicates]
+        self._kept_rows = torch.tensor(is_kept * 2, device=network.device)
+        self.optimizer.register_step_post_hook(lambda *_: self._restore_kept_rows())
+
+    @torch.no_grad()
+    def _restore_kept_rows(self) -> None:
+        """At the rate that a new predicate needs, Adam would make the others' rows wander."""
+        own, old = (each.pair_head.facts for each in (self.network, self._unchanged))
+        own.weight[self._kept_rows] = old.weight[self._kept_rows]
+        own.bias[self._kept_rows] = old.bias[self._kept_rows]
 
     def losses(self, batch: TensorBatch) -> dict[str, Tensor]:
         with torch.no_grad(), autocast(self.network.device):
@@ -50,9 +63,11 @@ class AdaptingLesson(JointLesson):
             taught = self._corrected(losses.run(self._unchanged, batch.pieces, batch, lower), logits, batch)
         labels = losses.label_losses(logits, batch)
         labels["facts"] = labels["facts"] * FACT_WEIGHT
+        drift = logits.words.states.float() - taught.words.states.float()
         parts = {
             "new labels": sum(labels.values()),
             "old labels": sum(losses.teacher_losses(logits, taught, batch).values()),
+            "drift": _STATE_WEIGHT * drift.square().mean(dim=1).sum(),
         }
         return {name: torch.as_tensor(loss) / self.batches.batch_words for name, loss in parts.items()}
 

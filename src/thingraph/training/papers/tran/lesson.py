@@ -43,7 +43,7 @@ Labelled = tuple[MarkedTree, str]
 class Settings(NamedTuple):
     variant: Variant = Variant()
     epochs: int = EPOCHS
-    rate: float = 2e-3
+    rate: float = 6e-3
     word_rate: float = 2e-4
     input_dropout: float = 0.3
     label_smoothing: float = 0.1
@@ -84,17 +84,20 @@ class _Lesson:
             group["lr"] = rate * share
 
     def losses(self, batch: Sequence[Tensor]) -> dict[str, Tensor]:
+        """Each part must name the relation alone. Under one loss, neither learns what the other knows."""
         smoothing = self._settings.label_smoothing
-        return {
-            "cross-entropy": nn.functional.cross_entropy(
-                self._logits(batch), batch[-1], label_smoothing=smoothing
-            )
-        }
+        parts = [
+            nn.functional.cross_entropy(logits, batch[-1], label_smoothing=smoothing)
+            for logits in self._logits(batch)
+        ]
+        return {"cross-entropy": torch.stack(parts).sum()}
 
     @torch.no_grad()
     def assess(self) -> dict[str, float]:
         labels = [self._labels[row] for batch in self._validation for row in batch[-1]]
-        found = [self._labels[row] for batch in self._validation for row in self._logits(batch).argmax(1)]
+        found = [
+            self._labels[row] for batch in self._validation for row in self._logits(batch).mean(0).argmax(1)
+        ]
         return {"F1": semeval_f1(labels, found)}
 
     def _logits(self, batch: Sequence[Tensor]) -> Tensor:
@@ -120,7 +123,7 @@ class _Graph(nn.Module):
     def forward(self, *inputs: Tensor) -> Tensor:
         *segments, paths, steps = inputs
         logits, alpha = self.network(segments, paths, steps)
-        return torch.cat([logits.softmax(dim=1), alpha], dim=1)
+        return torch.cat([logits.mean(dim=0).softmax(dim=1), alpha], dim=1)
 
 
 def _word_table(trees: Sequence[MarkedTree], vectors: Mapping[str, Floats]) -> tuple[Lexicon, WordEmbedding]:
@@ -151,7 +154,8 @@ def train_sacnn_deprnn(
     trees = [tree for tree, _ in training]
     torch.manual_seed(settings.seed)
     lexicon, words = _word_table(trees, vectors)
-    dependencies = tuple(sorted({step.dependency for tree in trees for step in tree.path()}))
+    paths = (tree.path(prepositions=settings.variant.prepositions) for tree in trees)
+    dependencies = tuple(sorted({step.dependency for path in paths for step in path}))
     labels = tuple(sorted({label_in_text_order(label, tree) for tree, label in examples}))
     encoder = PairEncoder(settings.variant, lexicon, dependencies)
     network = SacnnDepRnn(

@@ -122,12 +122,15 @@ class SacnnDepRnn(nn.Module):
         self.words = words
         self.sacnn = Sacnn(variant, word_width) if variant.segments else None
         self.deprnn = DepRnn(type_count, word_width) if variant.path else None
-        width = bool(variant.segments) * FILTERS * len(WINDOW_SIZES) + variant.path * 2 * HIDDEN_WIDTH
+        widths = [FILTERS * len(WINDOW_SIZES)] * bool(variant.segments) + [2 * HIDDEN_WIDTH] * variant.path
         self.input_dropout, self.dropout = nn.Dropout(input_dropout), nn.Dropout(DROPOUT)
-        self.classifier = nn.Linear(width, label_count)
+        self.classifiers = nn.ModuleList(nn.Linear(width, label_count) for width in widths)
 
     def forward(self, segments: list[Tensor], paths: Tensor, steps: Tensor) -> tuple[Tensor, Tensor]:
-        """Reads a `PairBatch`. Gives logits, [sentences, labels], and alpha, [sentences, segments]."""
+        """Reads a `PairBatch`. Gives logits, [parts, sentences, labels], and alpha, [sentences, segments].
+
+        The parts are those of r1 and of r2. Their mean is the paper's one classifier on [r1, r2].
+        """
         count = steps.shape[0]
         # One look-up for all parts, since each would fill a gradient as large as the table.
         rows = [*(segment[:, 0] for segment in segments), paths[..., 0].flatten()]
@@ -138,4 +141,7 @@ class SacnnDepRnn(nn.Module):
             r.append(r1)
         if self.deprnn is not None:
             r.append(self.deprnn(path_words.view(count, paths.shape[1], -1), paths, steps))
-        return self.classifier(self.dropout(torch.cat(r, dim=1))).float(), alpha
+        logits = [
+            classifier(self.dropout(part)) for classifier, part in zip(self.classifiers, r, strict=True)
+        ]
+        return torch.stack(logits).float(), alpha
