@@ -46,12 +46,12 @@ def marked_trees(pairs: Iterable[MarkedPair], parser: Extractor) -> Iterator[Mar
 
 def label_in_text_order(label: str, tree: MarkedTree) -> str:
     """Exchanges the roles where e2 comes first in the text. Doing it twice gives the label back."""
+    return opposite_label(label) if tree.is_reversed else label
+
+
+def opposite_label(label: str) -> str:
     relation, bracket, roles = label.rpartition("(")
-    return (
-        relation + bracket + roles.translate(str.maketrans("12", "21"))
-        if tree.is_reversed and bracket
-        else label
-    )
+    return relation + bracket + roles.translate(str.maketrans("12", "21")) if bracket else label
 
 
 def graph_inputs(batch: PairBatch) -> dict[str, Ints]:

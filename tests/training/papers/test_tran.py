@@ -18,7 +18,7 @@ from thingraph.papers.lexicon import Lexicon
 from thingraph.papers.pair_inputs import PairEncoder, Variant, collate
 from thingraph.papers.relations import marked_trees
 from thingraph.training.papers.architectures import train_architecture
-from thingraph.training.papers.tran.lesson import Settings, train_sacnn_deprnn
+from thingraph.training.papers.tran.lesson import Settings, train_sacnn_deprnn, turned
 from thingraph.training.papers.tran.pairs import marked_pairs
 
 SCORER_EXAMPLES = Path(__file__).parents[4] / "shared/data/semeval2010/scorer-examples"
@@ -94,6 +94,20 @@ def test_a_folder_of_format_1_keeps_its_paths_and_scores(extractor, tmp_path):
     (tmp_path / "config.json").write_text(json.dumps(config))
     assert list(thingraph.load(tmp_path).explain_many(pairs)) == before
     assert before[1].path.endswith("caused -obl-> storm")
+
+
+def test_a_turned_path_is_the_path_from_the_second_entity_to_the_first(extractor):
+    trees = list(marked_trees(list(read_semeval(LINES, "lines", own_labels=True))[:8], extractor))
+    words = sorted({word for tree in trees for word in tree.words})
+    names = sorted({step.dependency for tree in trees for step in tree.path(prepositions=True)})
+    encoder = PairEncoder(Variant(segments=(), entity_tags=False), Lexicon(words, folds_case=False), names)
+    batch = collate(list(map(encoder.encode, trees)))
+    for tree, rows in zip(trees, turned(torch.tensor(batch.paths), torch.tensor(batch.steps)), strict=True):
+        back = tree._replace(first=tree.second, second=tree.first).path(prepositions=True)
+        assert words[rows[0, 0]] == tree.words[tree.anchor(tree.second)]
+        assert [
+            (words[word], names[kind - 1], up) for word, kind, up in rows[1 : len(back) + 1].tolist()
+        ] == [(tree.words[step.word], step.dependency, step.is_upward) for step in back]
 
 
 def test_it_says_what_it_cannot_do(folder):

@@ -1,6 +1,6 @@
 """Learns from a user's labels, and from the unchanged model wherever they are silent."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Collection
 
 import torch
 from torch import Tensor, nn
@@ -19,7 +19,8 @@ RATES = Rates(encoder=1.5e-4, heads=1e-3, output_factor=8)
 # A batch holds few new facts, and the old model's every answer.
 FACT_WEIGHT = 8.0
 # Old answers agree on rehearsal long after they have changed elsewhere. The states behind them show it.
-_STATE_WEIGHT = 10.0
+# A predicate needs them to move further than a type does.
+_DRIFT_WEIGHT, _DRIFT_WEIGHT_WITH_FACTS = 50.0, 10.0
 
 
 class AdaptingLesson(JointLesson):
@@ -30,7 +31,7 @@ class AdaptingLesson(JointLesson):
         *,
         teacher: JointNetwork,
         known: Vocabulary,
-        labelled_predicates: Container[str],
+        labelled_predicates: Collection[str],
         assess: Callable[[], dict[str, float]],
     ) -> None:
         super().__init__(network, batches, rates=RATES, assess=assess)
@@ -44,6 +45,7 @@ class AdaptingLesson(JointLesson):
         for index, predicate in enumerate(known.predicates):
             for role in predicate.subjects:
                 self._taught[int(role == NOUN), index] = True
+        self._drift_weight = _DRIFT_WEIGHT_WITH_FACTS if labelled_predicates else _DRIFT_WEIGHT
         is_kept = [each.name not in labelled_predicates for each in network.config.predicates]
         self._kept_rows = torch.tensor(is_kept * 2, device=network.device)
         self.optimizer.register_step_post_hook(lambda *_: self._restore_kept_rows())
@@ -67,7 +69,7 @@ class AdaptingLesson(JointLesson):
         parts = {
             "new labels": sum(labels.values()),
             "old labels": sum(losses.teacher_losses(logits, taught, batch).values()),
-            "drift": _STATE_WEIGHT * drift.square().mean(dim=1).sum(),
+            "drift": self._drift_weight * drift.square().mean(dim=1).sum(),
         }
         return {name: torch.as_tensor(loss) / self.batches.batch_words for name, loss in parts.items()}
 

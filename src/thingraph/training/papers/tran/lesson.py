@@ -21,7 +21,7 @@ from thingraph.papers.pair_inputs import (
     Variant,
     collate,
 )
-from thingraph.papers.relations import RelationConfig, graph_inputs, label_in_text_order
+from thingraph.papers.relations import RelationConfig, graph_inputs, label_in_text_order, opposite_label
 from thingraph.papers.trees import MarkedTree
 from thingraph.training.loop import Assessment, Schedule, autocast, train
 from thingraph.training.papers.epochs import Epochs, held_out
@@ -35,6 +35,8 @@ WORD_WIDTH = 300
 _WARM_UP_SHARE = 0.05
 _GRADIENT_LIMIT = 5.0
 _SORTED_BATCHES = 8
+# So many paths are read backwards, with the opposite label, which teaches each direction from both.
+_TURNED_SHARE = 0.4
 TOKEN_MULTIPLE = 64
 
 Labelled = tuple[MarkedTree, str]
@@ -43,10 +45,10 @@ Labelled = tuple[MarkedTree, str]
 class Settings(NamedTuple):
     variant: Variant = Variant()
     epochs: int = EPOCHS
-    rate: float = 6e-3
+    rate: float = 7e-3
     word_rate: float = 2e-4
     input_dropout: float = 0.3
-    label_smoothing: float = 0.1
+    label_smoothing: float = 0.02
     seed: int = 0
 
 
@@ -60,6 +62,8 @@ class _Lesson:
         settings: Settings,
     ) -> None:
         self.network, self._labels, self._settings = network, labels, settings
+        opposites = map(opposite_label, labels)
+        self._opposites = torch.tensor([labels.index(each) if each in labels else -1 for each in opposites])
         shifts = network.words.shifts.weight
         weights = [parameter for parameter in network.parameters() if parameter is not shifts]
         groups: list[dict[str, Any]] = [{"params": weights, "weight_decay": L2_WEIGHT}, {"params": [shifts]}]
@@ -85,10 +89,14 @@ class _Lesson:
 
     def losses(self, batch: Sequence[Tensor]) -> dict[str, Tensor]:
         """Each part must name the relation alone. Under one loss, neither learns what the other knows."""
-        smoothing = self._settings.label_smoothing
+        *segments, paths, steps, labels = batch
+        is_turned = (torch.rand(len(labels)) < _TURNED_SHARE) & (self._opposites[labels] >= 0)
+        paths = torch.where(is_turned[:, None, None], turned(paths, steps), paths)
+        path_labels = torch.where(is_turned, self._opposites[labels], labels)
+        targets = [labels] * bool(segments) + [path_labels] * self._settings.variant.path
         parts = [
-            nn.functional.cross_entropy(logits, batch[-1], label_smoothing=smoothing)
-            for logits in self._logits(batch)
+            nn.functional.cross_entropy(logits, target, label_smoothing=self._settings.label_smoothing)
+            for logits, target in zip(self._logits([*segments, paths, steps, labels]), targets, strict=True)
         ]
         return {"cross-entropy": torch.stack(parts).sum()}
 
@@ -105,6 +113,16 @@ class _Lesson:
         with autocast(paths.device):
             logits: Tensor = self.network(segments, paths, steps)[0]
         return logits
+
+
+def turned(paths: Tensor, steps: Tensor) -> Tensor:
+    """Each path from e2 to e1. A row holds a word, and the arc that leads to it."""
+    places = (steps[:, None] - torch.arange(paths.shape[1])).clamp(min=0)
+    words, types, directions = paths.unbind(2)
+    arcs = torch.minimum(places + 1, steps[:, None])
+    return torch.stack(
+        [words.gather(1, places), types.gather(1, arcs), 1 - directions.gather(1, arcs)], dim=2
+    )
 
 
 def _tensors(examples: Sequence[tuple[PairRows, int]]) -> list[Tensor]:
