@@ -1,5 +1,6 @@
 """Teaches the shipped model the tutorial's labels, through the command."""
 
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -7,7 +8,16 @@ from pathlib import Path
 import pytest
 
 import thingraph
+from thingraph.annotations.files import read_labelled
 from thingraph.cli.main import main
+from thingraph.extraction.extractor import Extractor
+from thingraph.extraction.findings import Finder
+from thingraph.extraction.model_folder import DEFAULT_MODEL, TOKENIZER_FILE
+from thingraph.extraction.pieces import Speller
+from thingraph.extraction.runtime import Int8Network
+from thingraph.training.adapting.curriculum import curriculum
+from thingraph.training.adapting.networks import restored
+from thingraph.training.network.joint import FloatNetwork
 
 MEDICINES = Path(__file__).parents[2] / "docs/medicines.jsonl"
 
@@ -57,3 +67,32 @@ def test_a_faulty_label_is_named_before_any_training(tmp_path):
     with pytest.raises(thingraph.InputError, match=r"labels\.jsonl, line 1"):
         thingraph.train(file, tmp_path / "model")
     assert not (tmp_path / "model").exists()
+
+
+def test_a_catch_all_leaves_titles_their_facts(tmp_path, extractor):
+    lines = [
+        "Orwell/B-person wrote the novel Animal/B-misc Farm/I-misc in 1945 .",
+        "Cells repair their DNA/B-misc at night .",
+    ]
+    rows = ["\n".join("\t".join([*word.split("/"), "O"][:2]) for word in line.split()) for line in lines]
+    (tmp_path / "names.conll").write_text("\n\n".join(rows))
+    speller = Speller(DEFAULT_MODEL / TOKENIZER_FILE)
+    base = Finder(Int8Network(DEFAULT_MODEL), speller, extractor.vocabulary)
+    vocabulary, examples = curriculum(read_labelled(tmp_path / "names.conll"), base, ())
+    types = {each.mentions[0].text: each.type for example in examples for each in example.document.entities}
+    assert types["DNA"] == "misc"
+    assert "CreativeWork" in vocabulary.lineage(types["Animal Farm"])
+
+    model = Extractor(Finder(FloatNetwork(restored(DEFAULT_MODEL, vocabulary)), speller, vocabulary))
+    # DocRED's MISC is a work here, whatever the model now calls misc.
+    places = {"Orwell": ("PER", [0, 1]), "Animal Farm": ("MISC", [4, 6])}
+    record = {
+        "title": "Animal Farm",
+        "sents": ["Orwell wrote the novel Animal Farm .".split()],
+        "vertexSet": [
+            [{"name": name, "type": t, "sent_id": 0, "pos": at}] for name, (t, at) in places.items()
+        ],
+        "labels": [{"h": 1, "t": 0, "r": "P50"}],
+    }
+    (tmp_path / "facts.json").write_text(json.dumps([record]))
+    assert thingraph.evaluate(tmp_path / "facts.json", model).sections["relations"].f1 == 100

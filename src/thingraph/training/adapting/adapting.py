@@ -40,11 +40,11 @@ logger = logging.getLogger(__name__)
 
 # Of each batch: words of the user's, and as many again of rehearsal.
 _OWN_WORDS = 300
-_EPOCHS, _FEWEST_EPOCHS = 15, 3
+_EPOCHS, _FEWEST_EPOCHS = 20, 3
 _FEWEST_STEPS, _USUAL_MOST_STEPS = 120, 450
 _ASSESSMENTS, _PATIENCE = 6, 3
-# Fewer held-out labels than this cannot tell a better model from a luckier one.
-_FEWEST_TO_STOP_BY = 20
+# With fewer held out, a better model cannot be told from a luckier one, and the last is likeliest to be best.
+_FEWEST_FACTS_TO_STOP_BY, _FEWEST_LABELS_TO_STOP_BY = 20, 300
 
 
 class Settings(NamedTuple):
@@ -152,7 +152,8 @@ def _schedule(examples: Sequence[Example], held_out: Sequence[LabelledFile], epo
     documents = [record.document for file in held_out for record in file.records]
     has_facts = any(file.predicates for file in held_out)
     labels = sum(len(each.relations if has_facts else each.words or each.entities) for each in documents)
-    return Schedule(steps, min(_ASSESSMENTS, steps), _PATIENCE if labels >= _FEWEST_TO_STOP_BY else None)
+    can_stop = labels >= (_FEWEST_FACTS_TO_STOP_BY if has_facts else _FEWEST_LABELS_TO_STOP_BY)
+    return Schedule(steps, min(_ASSESSMENTS, steps), _PATIENCE if can_stop else None)
 
 
 def _mean_f1(evaluation: Evaluation) -> float:

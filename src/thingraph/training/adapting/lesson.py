@@ -20,7 +20,7 @@ RATES = Rates(encoder=1.5e-4, heads=1e-3, output_factor=8)
 FACT_WEIGHT = 8.0
 # Old answers agree on rehearsal long after they have changed elsewhere. The states behind them show it.
 # A predicate needs them to move further than a type does.
-_DRIFT_WEIGHT, _DRIFT_WEIGHT_WITH_FACTS = 50.0, 10.0
+_DRIFT_WEIGHT, _DRIFT_WEIGHT_WITH_FACTS = 25.0, 10.0
 
 
 class AdaptingLesson(JointLesson):
@@ -46,6 +46,7 @@ class AdaptingLesson(JointLesson):
             for role in predicate.subjects:
                 self._taught[int(role == NOUN), index] = True
         self._drift_weight = _DRIFT_WEIGHT_WITH_FACTS if labelled_predicates else _DRIFT_WEIGHT
+        network.pair_head.requires_grad_(bool(labelled_predicates))
         is_kept = [each.name not in labelled_predicates for each in network.config.predicates]
         self._kept_rows = torch.tensor(is_kept * 2, device=network.device)
         self.optimizer.register_step_post_hook(lambda *_: self._restore_kept_rows())

@@ -14,7 +14,7 @@ def held_out[Item](items: Sequence[Item], one_in: int = 10) -> tuple[list[Item],
     """The rest, and a random share. Every run and seed gets the same split."""
     if len(items) < 2:
         raise InputError(f"training needs at least 2 labelled sentences, not {len(items)}")
-    shuffled = [items[index] for index in np.random.default_rng(0).permutation(len(items))]
+    shuffled = [items[index] for index in np.random.default_rng(0).permutation(len(items)).tolist()]
     count = max(len(items) // one_in, 1)
     return shuffled[count:], shuffled[:count]
 
