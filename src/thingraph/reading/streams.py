@@ -3,6 +3,7 @@
 import gzip
 import os
 import zlib
+from collections.abc import Buffer
 from contextlib import suppress
 from io import BufferedReader, BytesIO, FileIO
 from typing import cast
@@ -31,10 +32,10 @@ def unpacked(stream: BufferedReader) -> BufferedReader:
 
 
 class _Gzip(gzip.GzipFile):
-    def read(self, size: int | None = -1) -> bytes:
+    def readinto(self, buffer: Buffer) -> int:
         # One step at a time, so that the records before a damaged place are still given.
         try:
-            return super().read1(size or -1)
+            return self.readinto1(buffer)
         except _GZIP_ERRORS as error:
             raise InputError(f"the gzip data is damaged or cut short ({error})") from error
 
