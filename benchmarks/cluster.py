@@ -1,6 +1,6 @@
 """Times `cluster` on a private Ray, and works out the core-hours for a billion words.
 
-python benchmarks/cluster.py TEXTS... [--documents 4000] [--jobs 2]
+python benchmarks/cluster.py TEXTS... [--documents 400] [--jobs 2]
 """
 
 import argparse
@@ -25,7 +25,7 @@ def time_run(inputs, documents, jobs):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("inputs", nargs="+")
-    parser.add_argument("--documents", type=int, default=4000)
+    parser.add_argument("--documents", type=int, default=400)
     parser.add_argument("--jobs", type=int, default=2)
     arguments = parser.parse_args()
     _, overhead = time_run(arguments.inputs, 1, arguments.jobs)
