@@ -13,7 +13,7 @@ from thingraph.extraction.mentions import NOMINAL, Mentions
 from thingraph.extraction.pairs import Pairs
 from thingraph.extraction.pieces import Speller
 from thingraph.extraction.windows import Passage, whole_passage
-from thingraph.ontology.predicates import SEMEVAL_LABELS
+from thingraph.ontology.predicates import SEMEVAL_LABELS, opposite_label
 
 
 class Marked(NamedTuple):
@@ -42,8 +42,7 @@ def relate(finder: Finder, marked: list[Marked]) -> list[str]:
     reading = network.read_mentions(words, table, *antecedent_candidates(batch, mentions))
     best = network.read_pairs(words, reading, table, *pairs.tables(mentions)).marked.argmax(axis=1)
     labels = [SEMEVAL_LABELS[index] for index in best.tolist()]
-    turned = str.maketrans("12", "21")
     return [
-        label.translate(turned) if each.is_reversed else label
+        opposite_label(label) if each.is_reversed else label
         for label, each in zip(labels, marked, strict=True)
     ]

@@ -85,3 +85,9 @@ PREDICATES = (
     Predicate("award", (*_AGENT, "CreativeWork", "Product"), ("Intangible",)),
     *(Predicate(name, (NOUN,), (NOUN,), local=True) for name in SEMEVAL_PREDICATES.values()),
 )
+
+
+def opposite_label(label: str) -> str:
+    """A marked pair's label with e1 and e2 exchanged."""
+    relation, bracket, roles = label.rpartition("(")
+    return relation + bracket + roles.translate(str.maketrans("12", "21")) if bracket else label

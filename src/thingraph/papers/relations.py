@@ -13,6 +13,7 @@ from thingraph.document import MarkedPair
 from thingraph.extraction.extractor import Extractor
 from thingraph.extraction.model_folder import checked_config
 from thingraph.extraction.workers import map_batches
+from thingraph.ontology.predicates import opposite_label
 from thingraph.papers.extractor import PaperExtractor
 from thingraph.papers.folder import PAPER_FILES, PaperConfig, read_words
 from thingraph.papers.lexicon import Lexicon
@@ -47,11 +48,6 @@ def marked_trees(pairs: Iterable[MarkedPair], parser: Extractor) -> Iterator[Mar
 def label_in_text_order(label: str, tree: MarkedTree) -> str:
     """Exchanges the roles where e2 comes first in the text. Doing it twice gives the label back."""
     return opposite_label(label) if tree.is_reversed else label
-
-
-def opposite_label(label: str) -> str:
-    relation, bracket, roles = label.rpartition("(")
-    return relation + bracket + roles.translate(str.maketrans("12", "21")) if bracket else label
 
 
 def graph_inputs(batch: PairBatch) -> dict[str, Ints]:

@@ -128,9 +128,7 @@ class Recipe:
         logger.info("%s, on %s", stage, self._device)
         (network, speller), drawables = learner, list(chain.from_iterable(mix.values()))
         steps, batch_words, rates, assessments, dropout = STAGES[stage]
-        for module in network.modules():
-            if isinstance(module, torch.nn.Dropout):
-                module.p = dropout
+        network.set_dropout(dropout)
         batches = Batches(
             drawables,
             speller=speller,

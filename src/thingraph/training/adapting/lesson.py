@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from thingraph.ontology.predicates import NOUN
 from thingraph.ontology.vocabulary import Vocabulary
@@ -37,9 +37,7 @@ class AdaptingLesson(JointLesson):
         super().__init__(network, batches, rates=RATES, assess=assess)
         self._unchanged = teacher
         # Under dropout the network would differ from its teacher even where it has not changed.
-        for module in network.modules():
-            if isinstance(module, nn.Dropout):
-                module.p = 0.0
+        network.set_dropout(0.0)
         # [between nouns, predicate]: what the teacher was ever taught.
         self._taught = torch.zeros(2, len(network.config.predicates), dtype=torch.bool, device=network.device)
         for index, predicate in enumerate(known.predicates):

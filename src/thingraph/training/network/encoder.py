@@ -94,12 +94,12 @@ class Encoder(nn.Module):
         self.layers = nn.ModuleList(Layer(architecture) for _ in range(architecture.layer_count))
         self.lower_count = architecture.layer_count // 2
 
-    def forward(self, ids: Tensor, shapes: Tensor, positions: Tensor, mask: Tensor | None = None) -> Tensor:
-        """Pieces, [rows, length], to states, [rows, length, width]. The mask parts a row's windows."""
-        return self.upper(self.lower(ids, shapes, positions, mask), mask)
+    def forward(self, ids: Tensor, shapes: Tensor, positions: Tensor) -> Tensor:
+        """Pieces, [rows, length], to states, [rows, length, width], with one window in each row."""
+        return self.upper(self.lower(ids, shapes, positions, None), None)
 
     def lower(self, ids: Tensor, shapes: Tensor, positions: Tensor, mask: Tensor | None) -> Tensor:
-        """The half that adapting leaves as it is."""
+        """The half that adapting leaves as it is. The mask parts a row's windows."""
         states = self.dropout(self.norm(self.pieces(ids) + self.shapes(shapes) + self.positions(positions)))
         return _through(self.layers[: self.lower_count], states, mask)
 

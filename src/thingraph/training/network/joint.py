@@ -84,6 +84,11 @@ class JointNetwork(nn.Module):
     def device(self) -> torch.device:
         return self.encoder.norm.weight.device
 
+    def set_dropout(self, share: float) -> None:
+        for module in self.modules():
+            if isinstance(module, nn.Dropout):
+                module.p = share
+
     def lower_states(self, packed: PackedPieces) -> Tensor:
         return self.encoder.lower(packed.ids, packed.shapes, packed.positions, packed.mask())
 

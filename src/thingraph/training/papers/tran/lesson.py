@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from thingraph.arrays import Floats
 from thingraph.evaluation.metrics import semeval_f1
+from thingraph.ontology.predicates import opposite_label
 from thingraph.papers.folder import SACNN_DEPRNN
 from thingraph.papers.lexicon import UNKNOWN_WORDS, Lexicon
 from thingraph.papers.pair_inputs import (
@@ -21,7 +22,7 @@ from thingraph.papers.pair_inputs import (
     Variant,
     collate,
 )
-from thingraph.papers.relations import RelationConfig, graph_inputs, label_in_text_order, opposite_label
+from thingraph.papers.relations import RelationConfig, graph_inputs, label_in_text_order
 from thingraph.papers.trees import MarkedTree
 from thingraph.training.loop import Assessment, Schedule, autocast, train
 from thingraph.training.papers.epochs import Epochs, held_out
