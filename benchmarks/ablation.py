@@ -25,7 +25,7 @@ from thingraph.training.corpora.catalogue import SOURCES, load_corpus
 from thingraph.training.development import development_scores
 from thingraph.training.guesses import guess_mentions
 from thingraph.training.loop import Schedule, autocast, train
-from thingraph.training.network.joint import FloatNetwork
+from thingraph.training.network.joint import float_finder
 from thingraph.training.network.pair_head import PairHead
 
 LEFT_OUT = {
@@ -58,15 +58,16 @@ class Lesson:
     def variants(self):
         for name, head in zip(LEFT_OUT, self.network, strict=True):
             model = copy.copy(self.model)
-            model._modules = model._modules | {"pair_head": head}
+            model._modules = model._modules | {"pair_head": head, "marked_reader": None}
             yield name, model
 
     def losses(self, batch):
         with autocast(self.model.device):
             words, parts = self.model.encode(batch.pieces), {}
         for name, model in self.variants():
-            model.encode = lambda _: words
-            parts[name] = sum(losses.label_losses(losses.run(model, batch.pieces, batch), batch).values())
+            parts[name] = sum(
+                losses.label_losses(losses.run_heads(model, words, batch.pieces, batch), batch).values()
+            )
         return parts
 
     def assess(self):
@@ -86,7 +87,7 @@ def main():
         name: load_corpus(SOURCES[name], arguments.data) for name in ("written", "semeval", "redocred")
     }
     examples = [example for corpus in corpora.values() for example in corpus.training]
-    guesses = guess_mentions(Finder(Int8Network(folder), speller, vocabulary), examples)
+    guesses = guess_mentions(Finder(Int8Network(folder, config.architecture), speller, vocabulary), examples)
     batches = Batches(
         [Drawable(example, 1, False, rows) for example, rows in zip(examples, guesses, strict=True)],
         speller=speller,
@@ -99,9 +100,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         train(lesson, Schedule(arguments.steps, 0), checkpoint=Path(scratch, "heads.pt"), seed=1)
     for name, model in lesson.variants():
-        scores = development_scores(
-            Extractor(Finder(FloatNetwork(model), speller, vocabulary), jobs=1), corpora
-        )
+        scores = development_scores(Extractor(float_finder(model, speller), jobs=1), corpora)
         print(name, {title: round(value, 1) for title, value in scores.items() if "names" not in title})
 
 

@@ -87,6 +87,11 @@ class Benchmark:
         for name, counts in self.scored(files).sections["relations"].scores().items():
             row(f"KnowledgeNet, {name}", counts)
 
+    def prose(self):
+        files = self.held_out("judged")
+        for threshold in (DEFAULT_THRESHOLD, 0.7, 0.9):
+            row(f"Judged prose at {threshold}", known(self.scored(files, threshold).sections["relations"]))
+
     def facts(self):
         sets = {"Re-DocRED": self.files("docred/redocred-report.*"), "passages": self.held_out("written")}
         curves = {}
@@ -111,7 +116,7 @@ class Benchmark:
             self.plot.write_text(curves_picture(curves, "How often facts are right", "score", "share right"))
 
 
-PARTS = ("names", "types", "trees", "semeval", "knowledgenet", "facts")
+PARTS = ("names", "types", "trees", "semeval", "knowledgenet", "prose", "facts")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)

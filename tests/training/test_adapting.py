@@ -12,12 +12,12 @@ from thingraph.annotations.files import read_labelled
 from thingraph.cli.main import main
 from thingraph.extraction.extractor import Extractor
 from thingraph.extraction.findings import Finder
-from thingraph.extraction.model_folder import DEFAULT_MODEL, TOKENIZER_FILE
+from thingraph.extraction.model_folder import DEFAULT_MODEL, TOKENIZER_FILE, read_config
 from thingraph.extraction.pieces import Speller
 from thingraph.extraction.runtime import Int8Network
 from thingraph.training.adapting.curriculum import curriculum
 from thingraph.training.adapting.networks import restored
-from thingraph.training.network.joint import FloatNetwork
+from thingraph.training.network.joint import float_finder
 
 MEDICINES = Path(__file__).parents[2] / "docs/medicines.jsonl"
 
@@ -77,13 +77,15 @@ def test_a_catch_all_leaves_titles_their_facts(tmp_path, extractor):
     rows = ["\n".join("\t".join([*word.split("/"), "O"][:2]) for word in line.split()) for line in lines]
     (tmp_path / "names.conll").write_text("\n\n".join(rows))
     speller = Speller(DEFAULT_MODEL / TOKENIZER_FILE)
-    base = Finder(Int8Network(DEFAULT_MODEL), speller, extractor.vocabulary)
+    base = Finder(
+        Int8Network(DEFAULT_MODEL, read_config(DEFAULT_MODEL).architecture), speller, extractor.vocabulary
+    )
     vocabulary, examples = curriculum(read_labelled(tmp_path / "names.conll"), base, ())
     types = {each.mentions[0].text: each.type for example in examples for each in example.document.entities}
     assert types["DNA"] == "misc"
     assert "CreativeWork" in vocabulary.lineage(types["Animal Farm"])
 
-    model = Extractor(Finder(FloatNetwork(restored(DEFAULT_MODEL, vocabulary)), speller, vocabulary))
+    model = Extractor(float_finder(restored(DEFAULT_MODEL, vocabulary), speller))
     # DocRED's MISC is a work here, whatever the model now calls misc.
     places = {"Orwell": ("PER", [0, 1]), "Animal Farm": ("MISC", [4, 6])}
     record = {

@@ -11,8 +11,8 @@ from thingraph.extraction.pieces import CASE_COUNT, Speller, Spelling
 from thingraph.extraction.windows import Passage
 
 # A piece's shape is its word's case, in one of three places: a word's start, a sentence's, or inside a word.
-_SENTENCE_START, _INSIDE_WORD, _WINDOW_EDGE = CASE_COUNT, 2 * CASE_COUNT, 3 * CASE_COUNT
-SHAPE_COUNT = _WINDOW_EDGE + 1
+_SENTENCE_START, INSIDE_WORD, WINDOW_EDGE = CASE_COUNT, 2 * CASE_COUNT, 3 * CASE_COUNT
+SHAPE_COUNT = WINDOW_EDGE + 1
 
 
 class Pieces(NamedTuple):
@@ -65,8 +65,8 @@ class Batch:
         ids = np.full(window_edges[-1], speller.closing)
         ids[window_edges[:-1]] = speller.opening
         ids[inner] = np.fromiter(chain.from_iterable(word_pieces), np.int64)
-        shapes = np.full(window_edges[-1], _WINDOW_EDGE)
-        shapes[inner] = cases.repeat(counts) + _INSIDE_WORD
+        shapes = np.full(window_edges[-1], WINDOW_EDGE)
+        shapes[inner] = cases.repeat(counts) + INSIDE_WORD
         shapes[first_of_word] = cases
         shapes[first_of_word[self.sentence_edges[:-1]]] += _SENTENCE_START
         sentences = np.full(window_edges[-1], -1)

@@ -77,7 +77,9 @@ class Resolver:
             cluster.value = value
             return cluster, 1.0
         if mention.kind == TITLE:
-            return self._keyed("Occupation", names.name_words(text)), 1.0
+            return (
+                None if names.is_honorific(text) else (self._keyed("Occupation", names.name_words(text)), 1.0)
+            )
         if mention.kind == ADJECTIVE and (country := COUNTRY_OF_ADJECTIVE.get(_single_spaced(text).lower())):
             cluster = self._keyed("Place", names.name_words(country))
             cluster.label = country

@@ -12,7 +12,8 @@ from thingraph.extraction.batch import Batch
 from thingraph.extraction.findings import Finder
 from thingraph.extraction.graph import build_graph
 from thingraph.extraction.language import is_foreign
-from thingraph.extraction.marked_pairs import locate, relate
+from thingraph.extraction.marked_pairs import relate
+from thingraph.extraction.marked_windows import locate
 from thingraph.extraction.windows import Passage, sentence_passage, split_passages
 from thingraph.extraction.word_labels import label_words
 from thingraph.extraction.workers import allowed_cores, map_batches

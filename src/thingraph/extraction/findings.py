@@ -29,7 +29,7 @@ _TYPE_OF_KIND = {ADJECTIVE: "Country", DATE: "Date", TITLE: "Occupation"}
 _NEVER_NAMED = ("Action", "Date", "Occupation")
 _SURE_OF_TYPE = 0.7
 # Prose is full of nouns, so this power of a SemEval fact's score must reach the threshold.
-_NOUN_CAUTION = 3
+_NOUN_CAUTION = 3.5
 
 
 class Found(NamedTuple):

@@ -28,7 +28,9 @@ def load(
         return _load_paper(folder, architecture, jobs)
     config = read_config(folder)
     speller = Speller(folder / TOKENIZER_FILE)
-    finder = Finder(Int8Network(folder), speller, Vocabulary(config.types, config.predicates))
+    finder = Finder(
+        Int8Network(folder, config.architecture), speller, Vocabulary(config.types, config.predicates)
+    )
     return Extractor(finder, threshold=threshold, jobs=jobs)
 
 

@@ -13,12 +13,10 @@ from thingraph.errors import ModelError
 from thingraph.ontology.predicates import Predicate
 
 DEFAULT_MODEL = Path(__file__).parents[1] / "model"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 CONFIG_FILE = "config.json"
 TOKENIZER_FILE = "tokenizer.json"
 WEIGHTS_FILE = "weights.safetensors"
-GRAPH_FILES = {"words": "words.onnx", "mentions": "mentions.onnx", "pairs": "pairs.onnx"}
-CHECKED_FILES = (TOKENIZER_FILE, WEIGHTS_FILE, *GRAPH_FILES.values())
 
 _CHUNK_BYTES = 1 << 20
 
@@ -34,6 +32,17 @@ class Architecture(Struct, frozen=True, kw_only=True):
     feature_width: int
     # Whether activations are held within the range that int8 covers. A teacher needs no such bound.
     bounded: bool
+    # The inner width of the reader of marked pairs. Without that reader, the pair head reads them.
+    marked_inner_width: int = 0
+
+    @property
+    def has_marked_reader(self) -> bool:
+        return self.marked_inner_width > 0
+
+    @property
+    def graph_files(self) -> dict[str, str]:
+        names = ("words", "mentions", "pairs", *["marked"] * self.has_marked_reader)
+        return {name: f"{name}.onnx" for name in names}
 
 
 class ModelConfig(Struct, frozen=True, kw_only=True):
@@ -42,6 +51,10 @@ class ModelConfig(Struct, frozen=True, kw_only=True):
     types: dict[str, str | None]
     predicates: tuple[Predicate, ...]
     checksums: dict[str, int] = {}
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return TOKENIZER_FILE, WEIGHTS_FILE, *self.architecture.graph_files.values()
 
 
 class _Heading(Struct):
@@ -67,7 +80,9 @@ def paper_architecture(folder: Path) -> str | None:
 def read_config(folder: Path) -> ModelConfig:
     if architecture := paper_architecture(folder):
         raise ModelError(f"{folder}: a {architecture} model, but this needs one of the default architecture")
-    return checked_config(folder, ModelConfig, CHECKED_FILES)
+    with _reading(folder):
+        files = msgspec.json.decode((folder / CONFIG_FILE).read_bytes(), type=ModelConfig).files
+    return checked_config(folder, ModelConfig, files)
 
 
 def checked_config[Config: Struct](folder: Path, kind: type[Config], files: Iterable[str]) -> Config:
@@ -82,7 +97,9 @@ def checked_config[Config: Struct](folder: Path, kind: type[Config], files: Iter
 
 def write_config(folder: Path, config: Struct, files: Iterable[str]) -> None:
     """Comes last, since it records the checksums of the other files."""
-    config = msgspec.structs.replace(config, checksums={name: checksum(folder / name) for name in files})
+    config = msgspec.structs.replace(
+        config, format_version=FORMAT_VERSION, checksums={name: checksum(folder / name) for name in files}
+    )
     (folder / CONFIG_FILE).write_bytes(msgspec.json.format(msgspec.json.encode(config)) + b"\n")
 
 

@@ -40,6 +40,10 @@ def short_forms(text: str, name: Name, category: str) -> list[Name]:
     return [(initials(name),), *[name[:-1]] * is_firm]
 
 
+def is_honorific(text: str) -> bool:
+    return bool(_HONORIFIC.fullmatch(f"{text} "))
+
+
 def is_addressed_as_man(text: str, start: int) -> bool | None:
     """By the honorific before the name, if there is one."""
     honorific = _HONORIFIC.search(text, max(0, start - _HONORIFIC_CHARACTERS), start)

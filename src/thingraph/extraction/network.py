@@ -44,6 +44,12 @@ class PairReading(NamedTuple):
 
 
 class Network(Protocol):
+    @property
+    def has_marked_reader(self) -> bool: ...
+
+    def read_marked(self, pieces: Ints, anchors: Ints) -> Floats:
+        """Logits of SemEval's labels, from the stacked parts of `MarkedWindow`s of one length."""
+
     def read_words(self, pieces: Pieces) -> WordReading: ...
 
     def read_mentions(

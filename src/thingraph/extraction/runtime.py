@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from thingraph.arrays import Ints
+from thingraph.arrays import Floats, Ints
 from thingraph.extraction.batch import Pieces
-from thingraph.extraction.model_folder import GRAPH_FILES
+from thingraph.extraction.model_folder import Architecture
 from thingraph.extraction.network import MentionReading, PairReading, WordReading
 
 # ONNX Runtime reads this once, on import. Without it, it reports usage and stores a device id.
@@ -38,8 +38,15 @@ def open_session(path: Path) -> onnxruntime.InferenceSession:
 
 
 class Int8Network:
-    def __init__(self, folder: Path) -> None:
-        self._sessions = {name: open_session(folder / file) for name, file in GRAPH_FILES.items()}
+    def __init__(self, folder: Path, architecture: Architecture) -> None:
+        self._sessions = {
+            name: open_session(folder / file) for name, file in architecture.graph_files.items()
+        }
+        self.has_marked_reader = architecture.has_marked_reader
+
+    def read_marked(self, pieces: Ints, anchors: Ints) -> Floats:
+        logits: Floats = self._sessions["marked"].run(None, {"pieces": pieces, "anchors": anchors})[0]
+        return logits
 
     def read_words(self, pieces: Pieces) -> WordReading:
         lengths = np.diff(pieces.window_edges)

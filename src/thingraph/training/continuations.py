@@ -4,14 +4,16 @@ The labelled sets are too small for a student to catch up with its teacher. What
 be true, since the teacher says only what a text states.
 """
 
-import re
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
 import torch
 from tokenizers import Tokenizer
 
+from thingraph.extraction.sentences import sentence_starts
+from thingraph.extraction.words import split_words
 from thingraph.training.corpora.catalogue import Corpus
 from thingraph.training.network.pretrained import pretrained_file
 from thingraph.training.network.writer import Writer
@@ -35,8 +37,6 @@ GENRES = {
     "web": Genre("ewt wnut gum semcor masc", range(5, 13), 72, 56_000, swaps_names=False),
 }
 _TEXTS_AT_ONCE = 4000
-_SENTENCE_GAP = re.compile(r"(?<=[a-z][.!?])\s+(?=[A-Z])")
-_WHOLE_SENTENCES = re.compile(r".*[.!?][\"”)]?(?=\s|$)", re.DOTALL)
 
 
 def continuations(
@@ -47,7 +47,7 @@ def continuations(
     tokenizer = Tokenizer.from_file(pretrained_file(model, "tokenizer.json")).compile()
     texts = [each.document.text for name in genre.sources.split() for each in corpora[name].training]
     if genre.from_any_sentence:
-        texts = [sentence for text in texts for sentence in _SENTENCE_GAP.split(text)]
+        texts = [sentence for text in texts for sentence in _sentences(text)]
     encoded = [each.ids for each in tokenizer.encode_batch(texts)]
     for done in range(0, genre.text_count, _TEXTS_AT_ONCE):
         length = random.choice(genre.opening_pieces)
@@ -55,6 +55,13 @@ def continuations(
         drawn = random.choices(openings, k=min(_TEXTS_AT_ONCE, genre.text_count - done))
         rows = writer.write(torch.tensor(drawn), genre.pieces)[:, 1:].tolist()
         ended = [row[: [*row, writer.end].index(writer.end)] for row in rows]
-        yield from (
-            whole[0] for text in map(tokenizer.decode, ended) if (whole := _WHOLE_SENTENCES.match(text))
+        # The last sentence is cut short.
+        yield from filter(
+            None, ("".join(_sentences(text)[:-1]).rstrip() for text in map(tokenizer.decode, ended))
         )
+
+
+def _sentences(text: str) -> list[str]:
+    words = split_words(text)
+    starts = [words.starts[word] for word in sentence_starts(text, words)]
+    return [text[start:end] for start, end in pairwise([*starts, len(text)])]

@@ -12,6 +12,9 @@ from thingraph.document import Document, Entity, Kind, MarkedPair, Mention, Rela
 from thingraph.extraction.mentions import KINDS, TITLE
 from thingraph.extraction.words import split_words
 
+# The score of a guessed mention.
+GUESSED = 0.5
+
 
 class Coverage(Struct, frozen=True, omit_defaults=True):
     """What a data set labels. It teaches nothing else. Kinds are those of `extraction.mentions`."""

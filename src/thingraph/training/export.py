@@ -19,8 +19,6 @@ from torch.export import Dim
 
 from thingraph.extraction.links import CANDIDATE_COUNT
 from thingraph.extraction.model_folder import (
-    CHECKED_FILES,
-    GRAPH_FILES,
     TOKENIZER_FILE,
     WEIGHTS_FILE,
     write_config,
@@ -31,6 +29,8 @@ from thingraph.training.network.joint import JointNetwork
 
 _OPSET = 23
 _HEADER_SIZE_BYTES = 8
+# Their length is free, as well as their number of rows.
+_WINDOW_INPUTS = ("ids", "shapes", "sentences", "pieces")
 
 
 class _WordGraph(nn.Module):
@@ -67,6 +67,17 @@ class _PairGraph(nn.Module):
         return tuple(self.pair_head(*inputs))
 
 
+class _MarkedGraph(nn.Module):
+    def __init__(self, network: JointNetwork) -> None:
+        super().__init__()
+        assert network.marked_reader
+        self.encoder, self.marked_reader = network.encoder, network.marked_reader
+
+    def forward(self, pieces: Tensor, anchors: Tensor) -> Tensor:
+        logits: Tensor = self.marked_reader(self.encoder.pieces, pieces, anchors)
+        return logits
+
+
 def export(network: JointNetwork, speller: Speller, folder: Path) -> None:
     # The exporter remarks on torchvision's absence, and on its own use of torch.
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
@@ -80,24 +91,28 @@ def export(network: JointNetwork, speller: Speller, folder: Path) -> None:
         return torch.zeros(shape, dtype=torch.int64)
 
     architecture = network.config.architecture
+    files = architecture.graph_files
     words = {"words": torch.zeros(11, architecture.width), "heads": indices(11)}
     slots = {"candidates": indices(7, CANDIDATE_COUNT), "features": indices(7, CANDIDATE_COUNT)}
     read = {"states": torch.zeros(7, architecture.head_width), "anchors": indices(7)}
     pairs = {"pairs": indices(9, 3), "near": indices(4, 2)}
     windows = {name: indices(3, 13) for name in ("ids", "shapes", "sentences")}
-    _write_graph(_WordGraph(quantised), windows, folder / GRAPH_FILES["words"], free_axes=2)
+    _write_graph(_WordGraph(quantised), windows, folder / files["words"])
     _write_graph(
         _MentionGraph(quantised),
         words | {"mentions": indices(7, 5)} | slots,
-        folder / GRAPH_FILES["mentions"],
+        folder / files["mentions"],
     )
     _write_graph(
         _PairGraph(quantised),
         words | read | {"mentions": indices(7, 5)} | pairs,
-        folder / GRAPH_FILES["pairs"],
+        folder / files["pairs"],
     )
+    if architecture.has_marked_reader:
+        marked = {"pieces": indices(5, 13, 3), "anchors": indices(5, 2)}
+        _write_graph(_MarkedGraph(quantised), marked, folder / files["marked"])
 
-    write_config(folder, network.config, CHECKED_FILES)
+    write_config(folder, network.config, network.config.files)
 
 
 def _quantised(network: JointNetwork) -> JointNetwork:
@@ -110,10 +125,10 @@ def _quantised(network: JointNetwork) -> JointNetwork:
     return network
 
 
-def _write_graph(graph: nn.Module, inputs: dict[str, Tensor], path: Path, *, free_axes: int = 1) -> None:
+def _write_graph(graph: nn.Module, inputs: dict[str, Tensor], path: Path) -> None:
     shapes: Any = torch.export.ShapesCollection()  # type: ignore[no-untyped-call]
-    for tensor in inputs.values():
-        shapes[tensor] = dict.fromkeys(range(free_axes), Dim.DYNAMIC)
+    for name, tensor in inputs.items():
+        shapes[tensor] = dict.fromkeys(range(2 if name in _WINDOW_INPUTS else 1), Dim.DYNAMIC)
     examples = tuple(inputs.values())
     program = torch.onnx.export(
         graph.eval(),

@@ -16,11 +16,10 @@ from thingraph.extraction.mentions import KINDS, NOMINAL, PRONOUN
 from thingraph.extraction.windows import Passage, whole_passage
 from thingraph.extraction.workers import map_batches
 from thingraph.ontology.vocabulary import Vocabulary
-from thingraph.training.examples import Example, is_named
+from thingraph.training.examples import GUESSED, Example, is_named
 
 GUESS_COLUMNS = 5
 _BATCH_WORDS = 20_000
-_GUESSED = 0.5
 
 
 def guess_mentions(finder: Finder, examples: Sequence[Example]) -> Iterator[Ints]:
@@ -62,7 +61,7 @@ def with_guesses(example: Example, guesses: Ints, vocabulary: Vocabulary) -> Exa
     for start, end, kind, type_index, antecedent in guesses.tolist():
         if kind in coverage.complete or not owners.keys().isdisjoint(range(start, end)):
             continue
-        mention = Mention(start, end, document.text[start:end], KINDS[kind], _GUESSED)
+        mention = Mention(start, end, document.text[start:end], KINDS[kind], GUESSED)
         owner = entities.get(owners.get(antecedent, ""))
         if owner and kind not in coverage.linked and is_named(owner):
             entities[owner.id] = replace(owner, mentions=(*owner.mentions, mention))

@@ -1,10 +1,10 @@
 """How the joint network learns: from partial labels, and from a teacher where it has one."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from thingraph.training import losses
 from thingraph.training.batches import Batches
@@ -25,6 +25,28 @@ class Rates(NamedTuple):
     output_factor: float = 1.0
 
 
+def adamw(*groups: Iterable[Tensor]) -> torch.optim.AdamW:
+    return torch.optim.AdamW(
+        [{"params": group} for group in groups],
+        betas=(0.9, 0.98),
+        eps=1e-6,
+        weight_decay=_WEIGHT_DECAY,
+        fused=True,
+    )
+
+
+def follow_schedule(
+    network: nn.Module, optimizer: torch.optim.Optimizer, rates: Sequence[float], progress: float
+) -> None:
+    """Each group's rate rises, then falls to zero. The last steps train under int8's rounding."""
+    share = min(progress / _WARM_UP_SHARE, (1 - progress) / (1 - _WARM_UP_SHARE))
+    for group, rate in zip(optimizer.param_groups, rates, strict=True):
+        group["lr"] = rate * share
+    for module in network.modules():
+        if isinstance(module, Linear):
+            module.rounds = progress > 1 - _ROUNDING_SHARE
+
+
 class JointLesson:
     def __init__(
         self,
@@ -39,7 +61,6 @@ class JointLesson:
         """`starts_smooth` is for a bounded network that is fresh from a pretrained encoder."""
         self.network, self.batches, self.assess = network, batches, assess
         self._rates, self._teacher, self._starts_smooth = rates, teacher, starts_smooth
-        self._linears = [module for module in network.modules() if isinstance(module, Linear)]
         shapes = network.encoder.shapes.weight
         pretrained = [parameter for parameter in network.encoder.parameters() if parameter is not shapes]
         outputs = [*network.mention_head.types.parameters(), *network.pair_head.facts.parameters()]
@@ -48,29 +69,15 @@ class JointLesson:
             for name, parameter in network.named_parameters()
             if not name.startswith(("encoder.", "mention_head.types.", "pair_head.facts."))
         ]
-        groups: list[dict[str, Any]] = [
-            {"params": pretrained},
-            {"params": [*heads, shapes]},
-            {"params": outputs},
-        ]
-        self.optimizer = torch.optim.AdamW(
-            groups, betas=(0.9, 0.98), eps=1e-6, weight_decay=_WEIGHT_DECAY, fused=True
-        )
+        self.optimizer = adamw(pretrained, [*heads, shapes], outputs)
 
     def prepare(self, progress: float) -> None:
-        """The rate rises, then falls to zero. The last steps train under int8's rounding."""
-        share = min(progress / _WARM_UP_SHARE, (1 - progress) / (1 - _WARM_UP_SHARE))
         encoder, heads, output_factor = self._rates
-        for group, rate in zip(
-            self.optimizer.param_groups, (encoder, heads, heads * output_factor), strict=True
-        ):
-            group["lr"] = rate * share
+        follow_schedule(self.network, self.optimizer, (encoder, heads, heads * output_factor), progress)
         if self._starts_smooth:
             for layer in self.network.encoder.layers:
                 assert isinstance(layer, Layer)
                 layer.smoothness = max(0.0, 1 - progress / _SMOOTH_SHARE)
-        for linear in self._linears:
-            linear.rounds = progress > 1 - _ROUNDING_SHARE
 
     def losses(self, batch: losses.TensorBatch) -> dict[str, Tensor]:
         logits = losses.run(self.network, batch.pieces, batch)

@@ -43,6 +43,11 @@ def run(
 ) -> Logits:
     with autocast(network.device):
         words = network.encode(pieces, lower)
+    return run_heads(network, words, pieces, batch)
+
+
+def run_heads(network: JointNetwork, words: WordLogits, pieces: PackedPieces, batch: TensorBatch) -> Logits:
+    with autocast(network.device):
         gold_heads = batch.words.heads
         dependencies = network.word_head.name_arcs(
             words.states, torch.where(gold_heads >= 0, gold_heads, words.heads)

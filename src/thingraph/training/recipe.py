@@ -3,12 +3,14 @@
 A short draft learns the labels, completes the examples with the mentions that it finds, and learns on.
 With `--teacher`, a large encoder does that, and the small one learns from it and from the labels,
 on the labelled sets and on text that a language model writes.
+Then the heads are refined on judged prose, and the reader of marked pairs is distilled.
 Every stage resumes from the work folder.
 """
 
 import argparse
 import logging
 from collections.abc import Callable
+from functools import partial
 from itertools import chain
 from math import ceil
 from pathlib import Path
@@ -21,11 +23,12 @@ import torch
 from thingraph.document import Document
 from thingraph.errors import ThingraphError
 from thingraph.extraction.extractor import Extractor
-from thingraph.extraction.findings import Finder
+from thingraph.extraction.model_folder import TOKENIZER_FILE
 from thingraph.extraction.pieces import Speller
 from thingraph.ontology.predicates import PREDICATES
 from thingraph.ontology.types import TYPES
 from thingraph.ontology.vocabulary import Vocabulary
+from thingraph.training.adapting.networks import restored
 from thingraph.training.batches import Batches, Drawable
 from thingraph.training.calibration import LOWEST_SCORE, calibrate
 from thingraph.training.continuations import GENRES, continuations
@@ -36,13 +39,16 @@ from thingraph.training.export import export
 from thingraph.training.guesses import GUESS_COLUMNS, guess_mentions
 from thingraph.training.joint_lesson import JointLesson, Rates
 from thingraph.training.loop import Schedule, best_device, train
+from thingraph.training.marked.distilling import distil_marked_reader
 from thingraph.training.network.encoder import DROPOUT
-from thingraph.training.network.joint import FloatNetwork, JointNetwork
-from thingraph.training.network.pretrained import load_pretrained
+from thingraph.training.network.joint import JointNetwork, float_finder
+from thingraph.training.network.pretrained import load_student, load_teacher
+from thingraph.training.refining import SHARES, RefiningLesson, refining_drawables
 
 logger = logging.getLogger("thingraph.training.recipe")
 
 STUDENT = "sentence-transformers/all-MiniLM-L6-v2"
+PAIR_TEACHER = "FacebookAI/roberta-base"
 WRITER = "openai-community/gpt2"
 
 
@@ -60,6 +66,7 @@ STAGES = {
     "student": Stage(14_000, 14_000, Rates(encoder=6e-4, heads=1.2e-3), assessments=4, dropout=0.03),
     "draft": Stage(900, 1300, Rates(encoder=3e-4, heads=1.5e-3)),
     "completed-draft": Stage(6400, 2000, Rates(encoder=3e-4, heads=1e-3), assessments=5),
+    "refining": Stage(1000, 2000, Rates(encoder=0, heads=1.5e-3)),
 }
 # The student gains from unlabelled text too, so its mix is closer to the sets' own sizes.
 _STUDENT_FLATTENING = 0.7
@@ -113,16 +120,35 @@ class Recipe:
         }
         self._train("student", student, flattened | unlabelled, teacher)
 
-    def finish(self, student: Reader, output: Path) -> None:
-        extractor = Extractor(_finder(*student), threshold=LOWEST_SCORE, jobs=1)
-        gain, shift = calibrate(student[0], list(fact_verdicts(extractor, self._corpora)))
+    def refine(self, student: Reader) -> None:
+        completed = self._completed({name: self._labelled[name] for name in SHARES}, student)
+        self._train(
+            "refining", student, {name: refining_drawables(name, each) for name, each in completed.items()}
+        )
+        extractor = Extractor(float_finder(*student), threshold=LOWEST_SCORE, jobs=1)
+        # The judged set lists only what an earlier model proposed, so it would call new true facts false.
+        complete = {name: corpus for name, corpus in self._corpora.items() if name != "judged"}
+        gain, shift = calibrate(student[0], list(fact_verdicts(extractor, complete)))
         logger.info("calibrated: logits of facts times %.2f, %+.2f", gain, shift)
-        export(*student, output)
-        logger.info("wrote %s", output)
+
+    def add_marked_reader(self, student: Reader, teacher: str) -> None:
+        distil_marked_reader(
+            student[0],
+            float_finder(*student),
+            self._corpora,
+            teacher_name=teacher,
+            work=self._work,
+            scale=self._scale,
+            seed=self._seed,
+        )
 
     def _with_facts(self) -> Mix:
         """Elsewhere, guessed mentions teach nothing without a teacher."""
-        return {name: each for name, each in self._labelled.items() if each[0].example.coverage.recall}
+        return {
+            name: drawables
+            for name, drawables in self._labelled.items()
+            if any(each.example.coverage.recall for each in drawables)
+        }
 
     def _train(self, stage: str, learner: Reader, mix: Mix, teacher: Reader | None = None) -> None:
         logger.info("%s, on %s", stage, self._device)
@@ -138,14 +164,21 @@ class Recipe:
             seed=f"{self._seed} {stage}",
             title_heads=title_heads(drawable.example for drawable in drawables),
         )
-        extractor = Extractor(_finder(network, speller), jobs=1, batch_words=_SCORING_BATCH_WORDS)
-        lesson = JointLesson(
+        extractor = Extractor(float_finder(network, speller), jobs=1, batch_words=_SCORING_BATCH_WORDS)
+        kind = (
+            RefiningLesson
+            if stage == "refining"
+            else partial(
+                JointLesson,
+                teacher=teacher[0] if teacher else None,
+                starts_smooth=stage in ("student", "draft"),
+            )
+        )
+        lesson = kind(
             network.to(self._device),
             batches,
             rates=rates,
             assess=lambda: development_scores(extractor, self._corpora),
-            teacher=teacher[0] if teacher else None,
-            starts_smooth=stage in ("student", "draft"),
         )
         schedule = Schedule(max(1, round(steps * self._scale**0.5)), assessments)
         train(lesson, schedule, checkpoint=self._work / f"{stage}.pt", seed=self._seed)
@@ -168,7 +201,7 @@ class Recipe:
             guesses = _cached(
                 self._work / f"{name}-guesses.msgpack",
                 list[bytes],
-                lambda: [rows.tobytes() for rows in guess_mentions(_finder(*reader), examples)],
+                lambda: [rows.tobytes() for rows in guess_mentions(float_finder(*reader), examples)],
             )
             return [
                 each._replace(guesses=np.frombuffer(rows, np.int64).reshape(-1, GUESS_COLUMNS))
@@ -178,24 +211,12 @@ class Recipe:
         return {name: completed(name) for name in mix}
 
 
-def load_student(encoder: str, layer_count: int) -> Reader:
-    return load_pretrained(encoder, layer_count=layer_count, head_width=256, feature_width=64, bounded=True)
-
-
-def load_teacher(encoder: str) -> Reader:
-    return load_pretrained(encoder, layer_count=24, head_width=512, feature_width=128, bounded=False)
-
-
-def _finder(network: JointNetwork, speller: Speller) -> Finder:
-    return Finder(FloatNetwork(network), speller, _VOCABULARY)
-
-
 def _cached[T](path: Path, kind: type[T], make: Callable[[], T]) -> T:
     if not path.exists():
         logger.info("making %s", path.name)
-        partial = path.with_suffix(".partial")
-        partial.write_bytes(msgspec.msgpack.encode(make()))
-        partial.replace(path)
+        draft = path.with_suffix(".partial")
+        draft.write_bytes(msgspec.msgpack.encode(make()))
+        draft.replace(path)
     return msgspec.msgpack.decode(path.read_bytes(), type=kind)
 
 
@@ -210,6 +231,10 @@ def main() -> None:
         "--teacher", help="a hub name or folder, such as FacebookAI/roberta-large; it needs a GPU"
     )
     parser.add_argument("--writer", default=WRITER, help="the GPT-2 that writes text for the teacher to read")
+    parser.add_argument("--pair-teacher", default=PAIR_TEACHER, help="the teacher of marked pairs")
+    parser.add_argument(
+        "--start", type=Path, help="a model folder to refine, in place of training an encoder"
+    )
     parser.add_argument("--student", default=STUDENT, help="a hub name or folder")
     parser.add_argument(
         "--scale", type=float, default=1.0, help="the share of the full run's words to train on"
@@ -221,12 +246,18 @@ def main() -> None:
     logging.getLogger("thingraph").setLevel(logging.INFO)
     try:
         recipe = Recipe(data=arguments.data, work=arguments.work, scale=arguments.scale, seed=arguments.seed)
-        student = load_student(arguments.student, arguments.layers)
-        if arguments.teacher:
-            recipe.distil(student, load_teacher(arguments.teacher), arguments.writer)
+        if arguments.start:
+            student = restored(arguments.start, _VOCABULARY), Speller(arguments.start / TOKENIZER_FILE)
         else:
-            recipe.teach(student)
-        recipe.finish(student, arguments.output)
+            student = load_student(arguments.student, arguments.layers)
+            if arguments.teacher:
+                recipe.distil(student, load_teacher(arguments.teacher), arguments.writer)
+            else:
+                recipe.teach(student)
+        recipe.refine(student)
+        recipe.add_marked_reader(student, arguments.pair_teacher)
+        export(*student, arguments.output)
+        logger.info("wrote %s", arguments.output)
     except ThingraphError as error:
         parser.exit(1, f"{error}\n")
 

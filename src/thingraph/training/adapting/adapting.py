@@ -26,6 +26,7 @@ from thingraph.ontology.vocabulary import Vocabulary
 from thingraph.training.adapting.curriculum import curriculum
 from thingraph.training.adapting.excerpts import excerpted, split
 from thingraph.training.adapting.lesson import AdaptingLesson
+from thingraph.training.adapting.marked import adapt_marked_reader
 from thingraph.training.adapting.networks import fact_biases, learner, restored
 from thingraph.training.adapting.outcome import Outcome
 from thingraph.training.adapting.rehearsal import rehearsal
@@ -34,7 +35,7 @@ from thingraph.training.batches import Batches, Drawable
 from thingraph.training.examples import Example
 from thingraph.training.export import export
 from thingraph.training.loop import Schedule, best_device, train
-from thingraph.training.network.joint import FloatNetwork, JointNetwork
+from thingraph.training.network.joint import JointNetwork, float_finder
 
 logger = logging.getLogger(__name__)
 
@@ -62,7 +63,7 @@ def adapt(
     config, notes = read_config(settings.model), Notes()
     speller = Speller(settings.model / TOKENIZER_FILE)
     known = Vocabulary(config.types, config.predicates)
-    base = Finder(Int8Network(settings.model), speller, known)
+    base = Finder(Int8Network(settings.model, config.architecture), speller, known)
     training, held_out = split([excerpted(file, speller, notes) for file in files])
     notes.report()
     # A wrong fact about an unmarked pair is wrong in a user's graph, so here it counts.
@@ -84,7 +85,7 @@ def adapt(
     network = learner(teacher, known)
 
     def reading(threshold: float = DEFAULT_THRESHOLD) -> Extractor:
-        return Extractor(Finder(FloatNetwork(network), speller, vocabulary), threshold=threshold, jobs=1)
+        return Extractor(float_finder(network, speller), threshold=threshold, jobs=1)
 
     def assess() -> dict[str, float]:
         new, old = _mean_f1(score(held_out, reading())), _mean_f1(score(old_answers, reading()))
@@ -105,11 +106,10 @@ def adapt(
     fingerprint = msgspec.msgpack.encode(
         [examples, config.checksums, network.config, schedule, settings.seed]
     )
-    train(
-        lesson,
-        schedule,
-        checkpoint=work / f"{hashlib.sha256(fingerprint).hexdigest()[:16]}.pt",
-        seed=settings.seed,
+    checkpoint = work / f"{hashlib.sha256(fingerprint).hexdigest()[:16]}.pt"
+    train(lesson, schedule, checkpoint=checkpoint, seed=settings.seed)
+    adapt_marked_reader(
+        network, base, examples, rehearsed, checkpoint=checkpoint.with_suffix(".marked"), seed=settings.seed
     )
 
     _set_thresholds(network, new_predicates, score(held_out, reading(LOWEST_SCORE)), vocabulary)

@@ -9,13 +9,12 @@ from msgspec.structs import replace
 from thingraph.extraction.findings import Finder
 from thingraph.extraction.mentions import NAME
 from thingraph.training.corpora.written import FOLDER, passages
-from thingraph.training.examples import Coverage, Example
+from thingraph.training.examples import GUESSED, Coverage, Example
 from thingraph.training.guesses import guess_mentions, with_guesses
 
 _CHECKED_PASSAGES = 100
 # A passage may state a fact of a new predicate, though few do.
 _NEW_PREDICATE_RECALL = 0.5
-_GUESSED = 0.5
 
 
 class Rehearsal(NamedTuple):
@@ -34,7 +33,7 @@ def rehearsal(base: Finder, new_predicates: Collection[str], *, words: int, seed
     examples = []
     for document in (example.document for example in shuffled[_CHECKED_PASSAGES:]):
         entities = tuple(
-            replace(entity, mentions=tuple(replace(each, score=_GUESSED) for each in entity.mentions))
+            replace(entity, mentions=tuple(replace(each, score=GUESSED) for each in entity.mentions))
             for entity in document.entities
         )
         examples.append(Example(replace(document, entities=entities, relations=()), coverage))

@@ -9,6 +9,7 @@ from msgspec import Struct
 from thingraph.errors import InputError
 from thingraph.training.corpora import (
     fiction,
+    judged,
     name_tags,
     sentence_facts,
     treebanks,
@@ -44,6 +45,9 @@ SOURCES = {
     ),
     "redocred": Source(
         wikidata.redocred, "docred/redocred-train.*", 6, "docred/redocred-tune.*", measures="facts"
+    ),
+    "judged": Source(
+        judged.judged, "gum/train.* masc/masc.tar.gz ud-ewt/train.*", 5, hold_out_every=6, measures="facts"
     ),
     "docred": Source(wikidata.docred, "docred/docred-train.*", 2.5),
     "knowledgenet": Source(sentence_facts.knowledgenet, "knowledgenet/folds*", 2.5, swaps_names=True),

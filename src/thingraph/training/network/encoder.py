@@ -49,9 +49,13 @@ class Layer(nn.Module):
         # A student moves from 1, the pretrained GELU, to 0, a ReLU that costs nothing in int8.
         self.smoothness = 0.0 if architecture.bounded else 1.0
 
-    def forward(self, states: Tensor, mask: Tensor | None) -> Tensor:
-        attended = self.attended(self._attend(self.query_key_value(states), mask))
-        states = self.attention_norm(states + self.dropout(attended))
+    def forward(self, states: Tensor, mask: Tensor | None, places: Tensor | None = None) -> Tensor:
+        """With `places`, [rows, count], only their states are worked out."""
+        attended = self._attend(self.query_key_value(states), mask)
+        if places is not None:
+            index = places[..., None].expand(-1, -1, states.shape[2])
+            states, attended = states.gather(1, index), attended.gather(1, index)
+        states = self.attention_norm(states + self.dropout(self.attended(attended)))
         transformed = self.contract(self._activate(self.expand(states)))
         output: Tensor = self.output_norm(states + self.dropout(transformed))
         return output
@@ -100,8 +104,13 @@ class Encoder(nn.Module):
 
     def lower(self, ids: Tensor, shapes: Tensor, positions: Tensor, mask: Tensor | None) -> Tensor:
         """The half that adapting leaves as it is. The mask parts a row's windows."""
-        states = self.dropout(self.norm(self.pieces(ids) + self.shapes(shapes) + self.positions(positions)))
-        return _through(self.layers[: self.lower_count], states, mask)
+        return _through(
+            self.layers[: self.lower_count], self.embed(self.pieces(ids), shapes, positions), mask
+        )
+
+    def embed(self, vectors: Tensor, shapes: Tensor, positions: Tensor) -> Tensor:
+        states: Tensor = self.dropout(self.norm(vectors + self.shapes(shapes) + self.positions(positions)))
+        return states
 
     def upper(self, states: Tensor, mask: Tensor | None) -> Tensor:
         return _through(self.layers[self.lower_count :], states, mask)

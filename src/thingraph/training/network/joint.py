@@ -4,14 +4,19 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from msgspec.structs import replace
 from torch import Tensor, nn
 
-from thingraph.arrays import Ints
+from thingraph.arrays import Floats, Ints
 from thingraph.extraction.batch import Pieces
+from thingraph.extraction.findings import Finder
 from thingraph.extraction.model_folder import ModelConfig
 from thingraph.extraction.network import MentionReading, PairReading, WordReading
+from thingraph.extraction.pieces import Speller
+from thingraph.ontology.vocabulary import Vocabulary
 from thingraph.training.loop import autocast
 from thingraph.training.network.encoder import POSITION_COUNT, Encoder
+from thingraph.training.network.marked_reader import MarkedReader
 from thingraph.training.network.mention_head import MentionHead
 from thingraph.training.network.pair_head import PairHead
 from thingraph.training.network.word_head import WordHead, rows
@@ -79,6 +84,21 @@ class JointNetwork(nn.Module):
         self.word_head = WordHead(config.architecture)
         self.mention_head = MentionHead(config.architecture, type_count=len(config.types))
         self.pair_head = PairHead(config.architecture, predicate_count=len(config.predicates))
+        self.marked_reader = (
+            MarkedReader(config.architecture) if config.architecture.has_marked_reader else None
+        )
+
+    def new_marked_reader(self, inner_width: int) -> MarkedReader:
+        architecture = replace(self.config.architecture, marked_inner_width=inner_width)
+        self.config = replace(self.config, architecture=architecture)
+        self.marked_reader = MarkedReader(architecture).to(self.device).eval()
+        return self.marked_reader
+
+    def add_marked_reader(self) -> MarkedReader:
+        """Its encoder starts as a copy of the main one."""
+        reader = self.new_marked_reader(self.config.architecture.inner_width)
+        reader.encoder.load_state_dict(self.encoder.state_dict(), strict=False)
+        return reader
 
     @property
     def device(self) -> torch.device:
@@ -108,6 +128,19 @@ class FloatNetwork:
 
     def __init__(self, network: JointNetwork) -> None:
         self.network = network
+
+    @property
+    def has_marked_reader(self) -> bool:
+        return self.network.marked_reader is not None
+
+    @torch.inference_mode()
+    def read_marked(self, pieces: Ints, anchors: Ints) -> Floats:
+        assert self.network.marked_reader
+        with autocast(self.network.device):
+            logits: Tensor = self.network.marked_reader(
+                self.network.encoder.pieces, *self._tensors(pieces, anchors)
+            )
+        return logits.float().numpy(force=True)
 
     @torch.inference_mode()
     def read_words(self, pieces: Pieces) -> WordReading:
@@ -145,3 +178,7 @@ class FloatNetwork:
 
     def _tensors(self, *arrays: Ints) -> list[Tensor]:
         return [torch.as_tensor(array, device=self.network.device) for array in arrays]
+
+
+def float_finder(network: JointNetwork, speller: Speller) -> Finder:
+    return Finder(FloatNetwork(network), speller, Vocabulary(network.config.types, network.config.predicates))

@@ -33,6 +33,14 @@ def pretrained_file(encoder: str, name: str) -> Path:
     return Path(hf_hub_download(encoder, name))
 
 
+def load_student(encoder: str, layer_count: int) -> tuple[JointNetwork, Speller]:
+    return load_pretrained(encoder, layer_count=layer_count, head_width=256, feature_width=64, bounded=True)
+
+
+def load_teacher(encoder: str) -> tuple[JointNetwork, Speller]:
+    return load_pretrained(encoder, layer_count=24, head_width=512, feature_width=128, bounded=False)
+
+
 def load_pretrained(
     encoder: str, *, layer_count: int, head_width: int, feature_width: int, bounded: bool
 ) -> tuple[JointNetwork, Speller]:
