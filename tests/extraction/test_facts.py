@@ -114,3 +114,23 @@ def test_nobody_is_born_in_two_years(extractor):
 def test_a_headlines_short_name_joins_the_full_one(extractor):
     document = extractor.extract("Ruiz to lead inquiry\n\nThe minister named Ana Ruiz on Monday.")
     assert [entity.name for entity in document.entities if entity.type == "Person"] == ["Ana Ruiz"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Nora Eklund said that Peru should lower its tariffs.",
+        "Nora Eklund visited Kenya last week. Tom Keller declined to comment.",
+        "The Federal Reserve warned that exports to Japan were falling.",
+        "Officials in Ankara criticised Greece on Monday.",
+    ],
+)
+def test_a_country_that_is_only_named_nearby_gets_no_edge(extractor, text):
+    assert not extractor.extract(text).relations
+
+
+@pytest.mark.parametrize("honorific", ["Mr.", "Mrs", "Ms.", "Sir"])
+def test_an_honorific_is_no_job_title(extractor, honorific):
+    assert not extractor.extract(
+        f"{honorific} Tedeschi also told the court that the child was ill."
+    ).relations
