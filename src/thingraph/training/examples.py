@@ -7,6 +7,7 @@ stands for its subtypes too, and an empty one is unknown. A mention that scores 
 from collections.abc import Hashable, Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from thingraph.document import Document, Entity, Kind, MarkedPair, Mention, Relation, Span, Word
 from thingraph.extraction.mentions import KINDS, TITLE
@@ -48,6 +49,13 @@ def kind_of(mention: Mention, entity: Entity) -> int:
 
 def is_named(entity: Entity) -> bool:
     return any(mention.kind == "name" for mention in entity.mentions)
+
+
+def as_guessed(entities: Iterable[Entity]) -> tuple[Entity, ...]:
+    return tuple(
+        replace(entity, mentions=tuple(replace(each, score=GUESSED) for each in entity.mentions))
+        for entity in entities
+    )
 
 
 def title_heads(examples: Iterable[Example]) -> set[str]:

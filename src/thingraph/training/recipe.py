@@ -133,8 +133,7 @@ class Recipe:
 
     def add_marked_reader(self, student: Reader, teacher: str) -> None:
         distil_marked_reader(
-            student[0],
-            float_finder(*student),
+            *student,
             self._corpora,
             teacher_name=teacher,
             work=self._work,

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from thingraph.extraction.findings import Finder
 from thingraph.extraction.mentions import NAME
 from thingraph.training.corpora.written import FOLDER, passages
-from thingraph.training.examples import GUESSED, Coverage, Example
+from thingraph.training.examples import Coverage, Example, as_guessed
 from thingraph.training.guesses import guess_mentions, with_guesses
 
 _CHECKED_PASSAGES = 100
@@ -32,10 +32,7 @@ def rehearsal(base: Finder, new_predicates: Collection[str], *, words: int, seed
     coverage = Coverage(exact=(NAME,), recall=dict.fromkeys(new_predicates, _NEW_PREDICATE_RECALL))
     examples = []
     for document in (example.document for example in shuffled[_CHECKED_PASSAGES:]):
-        entities = tuple(
-            replace(entity, mentions=tuple(replace(each, score=GUESSED) for each in entity.mentions))
-            for entity in document.entities
-        )
+        entities = as_guessed(document.entities)
         examples.append(Example(replace(document, entities=entities, relations=()), coverage))
         if (words := words - len(document.text.split())) <= 0:
             break

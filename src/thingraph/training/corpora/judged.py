@@ -16,7 +16,7 @@ from thingraph.extraction.loading import load
 from thingraph.training.corpora.conventions import SCHEMA_PREDICATES
 from thingraph.training.corpora.treebanks import ewt, gum
 from thingraph.training.corpora.word_senses import masc
-from thingraph.training.examples import GUESSED, Coverage, Example
+from thingraph.training.examples import Coverage, Example, as_guessed
 
 _READERS = {"gum": gum, "masc": masc, "ud-ewt": ewt}
 _PROPOSING_THRESHOLD = 0.3
@@ -47,8 +47,4 @@ def _with_facts(document: Document, facts: list[str]) -> Document:
         for subject, predicate, target in map(str.split, facts)
         if int(subject) in owners and int(target) in owners
     )
-    entities = tuple(
-        replace(entity, mentions=tuple(replace(each, score=GUESSED) for each in entity.mentions))
-        for entity in document.entities
-    )
-    return replace(document, entities=entities, relations=relations)
+    return replace(document, entities=as_guessed(document.entities), relations=relations)

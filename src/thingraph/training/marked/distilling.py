@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 
 from thingraph.extraction.extractor import Extractor
-from thingraph.extraction.findings import Finder
+from thingraph.extraction.pieces import Speller
 from thingraph.training.corpora.catalogue import Corpus
 from thingraph.training.development import development_scores
 from thingraph.training.marked.lesson import (
@@ -35,7 +35,7 @@ _FOUND_PAIRS, _DONOR_PAIRS, _RECOMBINED_PAIRS, _TAUGHT_PAIRS = 60_000, 25_000, 1
 
 def distil_marked_reader(
     network: JointNetwork,
-    finder: Finder,
+    speller: Speller,
     corpora: Mapping[str, Corpus],
     *,
     teacher_name: str,
@@ -43,13 +43,14 @@ def distil_marked_reader(
     scale: float,
     seed: int,
 ) -> None:
-    """`finder` reads with `network`."""
-
-    def teach(stage: str, learner: JointNetwork, reading: Finder, answers: list[Answer]) -> None:
-        extractor, development = Extractor(reading, jobs=1), {"semeval": corpora["semeval"]}
+    def teach(stage: str, learner: JointNetwork, own_speller: Speller, answers: list[Answer]) -> None:
+        extractor, development = (
+            Extractor(float_finder(learner, own_speller), jobs=1),
+            {"semeval": corpora["semeval"]},
+        )
         teach_marked_reader(
             learner,
-            reading.speller,
+            own_speller,
             answers,
             _COURSES[stage],
             assess=lambda: development_scores(extractor, development),
@@ -62,20 +63,20 @@ def distil_marked_reader(
 
     random = Random(seed)
     labelled = share([example.marked for example in corpora["semeval"].training if example.marked])
-    teacher, speller = load_teacher(teacher_name)
+    teacher, teacher_speller = load_teacher(teacher_name)
     teacher.to(network.device).add_marked_reader().freeze(_FROZEN_TEACHER_LAYERS)
-    teach("pair-teacher", teacher, float_finder(teacher, speller), labelled_answers(labelled))
+    teach("pair-teacher", teacher, teacher_speller, labelled_answers(labelled))
 
     texts = share([example.document.text for name in _SEARCHED_SETS for example in corpora[name].training])
-    found = list(likely_pairs(finder, texts))
+    found = list(likely_pairs(float_finder(network, speller), texts))
     donors = likeliest(found, labelled, ceil(_DONOR_PAIRS * scale))
     pairs = likeliest(found, labelled, ceil(_FOUND_PAIRS * scale))
     pairs += recombined(labelled, donors, ceil(_RECOMBINED_PAIRS * scale), random)
     pairs = random.sample(pairs, ceil(_TAUGHT_PAIRS * scale))
-    answers = taught_answers(teacher, speller, pairs) + labelled_answers(labelled)
+    answers = taught_answers(teacher, teacher_speller, pairs) + labelled_answers(labelled)
     network.add_marked_reader()
     network.set_dropout(_DROPOUT)
-    teach("marked-reader", network, finder, answers)
-    prune_marked_reader(network, finder.speller, pairs[:_PRUNING_PAIRS], _PRUNED_WIDTH)
+    teach("marked-reader", network, speller, answers)
+    prune_marked_reader(network, speller, pairs[:_PRUNING_PAIRS], _PRUNED_WIDTH)
     network.set_dropout(_DROPOUT)
-    teach("pruned-reader", network, finder, answers)
+    teach("pruned-reader", network, speller, answers)
